@@ -1,0 +1,1 @@
+"""Live broadcast captions, condensed so that people can keep up."""

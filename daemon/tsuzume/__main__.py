@@ -1,0 +1,3 @@
+from tsuzume.cli.app import main
+
+main()

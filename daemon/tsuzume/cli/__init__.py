@@ -1,0 +1,1 @@
+"""The `tsuzume` command: one module for each subcommand."""

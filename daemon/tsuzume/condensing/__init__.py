@@ -1,0 +1,1 @@
+"""Shortens sentences by deletion: the scores and the exact search."""

@@ -1,0 +1,1 @@
+"""Measures captions and indexes against references."""

@@ -1,0 +1,1 @@
+"""Language packs: words, phrases, dependencies and what must stay together."""

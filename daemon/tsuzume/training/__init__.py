@@ -1,0 +1,1 @@
+"""Builds the models from text, treebanks and reference captions."""

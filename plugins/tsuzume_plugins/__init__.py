@@ -1,0 +1,1 @@
+"""The input and output plugins that ship with tsuzume."""
