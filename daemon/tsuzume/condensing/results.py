@@ -20,3 +20,11 @@ class Condensed:
     words: list[CondensedWord]
     length: int
     over_budget: bool  # no faithful caption fitted, so this is the shortest faithful one
+
+
+@dataclass(slots=True)
+class Summary:
+    text: str
+    sentences: list[Condensed]  # one for each sentence given; one that was left out has no text
+    length: int
+    over_budget: bool

@@ -39,6 +39,8 @@ class Language(ABC):
 
     code: ClassVar[str]
     bundled_models: ClassVar[Path]
+    sample: ClassVar[str]  # two sentences, condensed at start-up to warm the compiled code
+    longest_sentence: ClassVar[int]  # words; a longer run is analysed in pieces, to keep the time linear
 
     def __init__(self, models: Path | None = None) -> None:
         self.own_models = models
@@ -62,8 +64,24 @@ class Language(ABC):
         """Tagged words of a text of any length, without parsing it."""
 
     @abstractmethod
+    def spellings(self, text: str) -> list[str]:
+        """The words of a text as the trigram model spells them. Quick, for counting a corpus."""
+
+    @abstractmethod
+    def spelling(self, word: Word) -> str:
+        """One word as the trigram model spells it."""
+
+    @abstractmethod
+    def ends_sentence(self, word: Word) -> bool:
+        """Whether the word's punctuation is a full stop, question mark or the like."""
+
+    @abstractmethod
+    def disfluencies(self, words: Sequence[Word]) -> dict[int, str]:
+        """The positions of hesitations, repeats and repaired slips, each with its kind. These always go."""
+
+    @abstractmethod
     def analyse(self, words: Sequence[Word]) -> "Analysis":
-        """Parse one sentence and work out what may be deleted from it."""
+        """Parse one sentence, its disfluencies already left out, and work out what may be deleted from it."""
 
     @abstractmethod
     def render(self, words: Sequence[Word], kept: Sequence[int]) -> str:
@@ -75,8 +93,13 @@ class Language(ABC):
         """Where sentences, clauses and lines may end."""
 
 
-@cache
 def load_language(code: str, models: Path | None = None) -> Language:
+    """The shared instance of a pack."""
+    return _load_language(code, models)
+
+
+@cache
+def _load_language(code: str, models: Path | None) -> Language:
     packs = entry_points(group="tsuzume.languages")
     if code not in packs.names:
         raise InputError(f"unknown language {code!r}: choose from {', '.join(sorted(packs.names))}")

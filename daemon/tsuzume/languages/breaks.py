@@ -1,0 +1,5 @@
+"""Where sentences, clauses and lines may end."""
+
+
+class Breaks:
+    pass

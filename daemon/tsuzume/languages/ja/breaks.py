@@ -1,0 +1,7 @@
+"""Where Japanese sentences, clauses and lines may end."""
+
+from tsuzume.languages.breaks import Breaks
+
+
+class JapaneseBreaks(Breaks):
+    pass

@@ -1,0 +1,1 @@
+"""Training the Japanese models."""
