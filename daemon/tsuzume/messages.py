@@ -99,3 +99,4 @@ class Retraction(Message):
 
     seq: int
     target: int
+    replayed: bool = False
