@@ -1,0 +1,46 @@
+"""Cuts a file into its JSON documents, however they are laid out, without parsing them."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+# Strings hold no line ends and siblings need commas, so neither of these can occur inside a document.
+_BOUNDARY = re.compile(r"\}(?:(?<=\n\})|[ \t]*\n\s*)(?=\{)")
+_LONGEST_MESSAGE_LINES = 2000
+
+
+def json_documents(lines: Iterator[str]) -> Iterator[tuple[int, str]]:
+    """Each document with the number of its first line. A message is yielded as soon as its last line is read."""
+    pending: list[str] = []
+    first = depth = 0
+    for number, line in enumerate(lines, 1):
+        if pending and line.startswith("{") and pending[-1].rstrip().endswith("}"):
+            yield from _cut("".join(pending), first)
+            pending.clear()
+        if not pending:
+            if line.isspace():
+                continue
+            first, depth, line = number, 0, line.lstrip()
+        pending.append(line)
+        # A brace inside a string can upset this count, which only delays the cut until the next document begins.
+        depth += line.count("{") - line.count("}")
+        if depth == 0 and pending[0].startswith("{") and line[0] in "{}" and line.rstrip().endswith("}"):
+            yield from _cut("".join(pending), first) if len(pending) > 1 else [(first, line)]
+            pending.clear()
+        elif len(pending) > _LONGEST_MESSAGE_LINES:
+            # A saved result: take the rest in blocks, which cost far less time and memory than lines.
+            pending.extend(iter(lambda: "".join(islice(lines, 10_000)), ""))
+    text = "".join(pending)
+    pending.clear()
+    if text:
+        yield from _cut(text, first)
+
+
+def _cut(text: str, line: int) -> Iterator[tuple[int, str]]:
+    start = 0
+    for boundary in _BOUNDARY.finditer(text):
+        document = text[start : boundary.end()]
+        yield line, document
+        line += document.count("\n")
+        start = boundary.end()
+    yield line, text[start:]

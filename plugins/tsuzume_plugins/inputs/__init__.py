@@ -1,0 +1,1 @@
+"""Recogniser dialects and file formats, each turned into utterances."""
