@@ -1,0 +1,83 @@
+"""Which of Whisper's words to believe, and when."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tsuzume.messages import RecognisedWord, Utterance
+
+# Whether later sound will change a word depends on its probability far more than on its age: sure words hardly ever
+# change, while about half of those below 0.3 do. So each waits for as much following sound as its doubt calls for.
+_PROBABILITIES = (0.3, 0.5, 0.7, 0.9)
+_WAITS = (2.0, 1.2, 0.6, 0.2)
+# The newest word may be the first half of a longer one.
+_NEWEST_WAITS = 0.2
+_FASTEST_WORD = 0.06
+_SHORTEST_LOOP = 4
+
+
+@dataclass(frozen=True)
+class Word:
+    """A word with its leading space, a fragment of an unspaced language, or a mark of punctuation."""
+
+    text: str
+    tokens: tuple[int, ...]
+    start: float
+    end: float
+    probability: float
+
+    @property
+    def spoken(self) -> bool:
+        return any(character.isalnum() for character in self.text)
+
+    def joined(self, rest: "Word") -> "Word":
+        probability = min(self.probability, rest.probability)
+        return Word(self.text + rest.text, self.tokens + rest.tokens, self.start, rest.end, probability)
+
+
+def count_settled(words: Sequence[Word], now: float, paused: bool) -> int:
+    """Return how many leading words can be given out for good, when sound up to `now` has been heard."""
+    spoken = [index for index, word in enumerate(words) if word.spoken]
+    count = 0
+    for index in spoken:
+        word = words[index]
+        wait = np.interp(word.probability, _PROBABILITIES, _WAITS) + _NEWEST_WAITS * (index == spoken[-1])
+        if not paused and now - word.end < wait:
+            break
+        # Whisper ends whatever it hears with a full stop, so punctuation is believed only with the word after it.
+        count = index + 1
+    return count
+
+
+def loop_start(words: Sequence[Word], overran: bool) -> int | None:
+    """Return where the decoder began to repeat itself. People repeat themselves too, but take time over it and stop."""
+    texts = [word.text.strip().lower() for word in words]
+    for start in range(1, len(texts)):
+        for period in range(1, start + 1):
+            end = start
+            while end < len(texts) and texts[end] == texts[end - period]:
+                end += 1
+            if end - start < max(period, _SHORTEST_LOOP):
+                continue
+            crammed = words[end - 1].end - words[start].start < _FASTEST_WORD * (end - start)
+            if crammed or (overran and end >= len(texts) - 1):
+                return start
+    return None
+
+
+def utterance(words: Sequence[Word], final: bool) -> Utterance:
+    recognised: list[RecognisedWord] = []
+    for word in words:
+        text, start, end = word.text.strip(), round(word.start, 2), round(word.end, 2)
+        if word.spoken:
+            recognised.append(RecognisedWord(text, start, end, round(word.probability, 3)))
+        elif recognised:
+            recognised[-1].word += text
+    return Utterance(
+        "".join(word.text for word in words).strip(),
+        final=final,
+        start=recognised[0].start if recognised else None,
+        end=recognised[-1].end if recognised else None,
+        words=recognised,
+    )
