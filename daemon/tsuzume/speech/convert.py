@@ -87,8 +87,9 @@ def _fill(spec: Any, weights: _Weights) -> None:
             linear(layer.ffn.linear_1, f"{prefix}.fc2")
     linear(spec.encoder.conv1, "model.encoder.conv1")
     linear(spec.encoder.conv2, "model.encoder.conv2")
-    spec.decoder.embeddings.weight = embeddings = weights["model.decoder.embed_tokens.weight"]
-    spec.decoder.projection.weight = weights["proj_out.weight"] if "proj_out.weight" in weights else embeddings
+    spec.decoder.embeddings.weight = spec.decoder.projection.weight = weights["model.decoder.embed_tokens.weight"]
+    if "proj_out.weight" in weights:
+        spec.decoder.projection.weight = weights["proj_out.weight"]
 
 
 def _configure(spec: Any, source: Path, config: dict[str, Any], vocabulary: list[str]) -> None:
@@ -106,7 +107,7 @@ def _configure(spec: Any, source: Path, config: dict[str, Any], vocabulary: list
 
 def _vocabulary(tokenizer: Path, size: int) -> list[str]:
     ids = Tokenizer.from_file(str(tokenizer)).get_vocab()
-    tokens: list[str] = sorted(ids, key=ids.get)[:size]
+    tokens = sorted(ids, key=ids.__getitem__)[:size]
     return tokens + [f"<|{step / 50:.2f}|>" for step in range(size - len(tokens))]
 
 

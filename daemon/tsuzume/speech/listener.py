@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from statistics import geometric_mean
 
-from tsuzume.messages import Flush, Utterance
+from tsuzume.messages import Utterance
 from tsuzume.speech.settings import LONGEST_BITE
 from tsuzume.speech.voice import FRAME_SECONDS, Recording, VoiceDetector
 from tsuzume.speech.whisper import Guess, Whisper
@@ -42,7 +42,7 @@ class Listener:
         self._unsettled: list[Word] = []
         self._settled_until = self._decoded_until = start
         self._draft = ""
-        self._events: list[Utterance | Flush] = []
+        self._events: list[Utterance] = []
 
     @property
     def done_until(self) -> float:
@@ -55,7 +55,7 @@ class Listener:
             comma, stop = ("、", "。") if self._tokenizer.language_code == "ja" else (", ", ".")
             self._glossary = self._tokenizer.encode(f" {comma.join(terms)}{stop}")[-GLOSSARY:] if terms else []
 
-    def hear(self, pcm: bytes, flush: bool = False) -> list[Utterance | Flush]:
+    def hear(self, pcm: bytes, flush: bool = False) -> list[Utterance]:
         """Take any amount of 16-bit sound. More at a time means fewer passes, which is how a backlog is caught up."""
         recording = self._recording
         for frame, voiced in self._detector.frames(pcm):
@@ -84,10 +84,7 @@ class Listener:
     def _end_speech(self) -> None:
         if self._speaking and not self._heard_out():
             self._decode(paused=True)
-        if self._settled or self._context:
-            self._settle(len(self._unsettled))
-            self._update_draft()
-            self._events.append(Flush())
+        self._settle(len(self._unsettled))
         # Text carried over a pause makes Whisper no more accurate, and is what it loops on.
         self._restart_at(self._recording.end - min(LEAD, self._recording.quiet))
         self._context, self._speaking = [], False

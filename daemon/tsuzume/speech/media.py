@@ -1,6 +1,5 @@
 """Sound from files, streams and the microphone, as 16 kHz mono 16-bit PCM."""
 
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -30,12 +29,18 @@ def read_pcm(source: str | Path) -> Iterator[bytes]:
 
 
 def read_microphone(device: str | None = None) -> Iterator[bytes]:
-    """Yield chunks from the sound card. `device` is FFmpeg's name for it, such as `hw:1`."""
-    driver, default = {"darwin": ("avfoundation", ":default"), "win32": ("dshow", "audio=Microphone")}.get(
-        sys.platform, ("alsa", "default")
-    )
-    with _open(device or default, driver) as container:
-        yield from _chunks(container)
+    """Yield chunks from the default microphone, or the one whose name holds `device`."""
+    # PyAV's wheels bundle an ALSA that cannot find the system's sound cards.
+    try:
+        import sounddevice
+    except OSError:
+        raise InputError("the microphone needs the PortAudio library (on Debian: apt install libportaudio2)") from None
+    try:
+        with sounddevice.RawInputStream(SAMPLE_RATE, device=device, channels=1, dtype="int16") as microphone:
+            while True:
+                yield bytes(microphone.read(CHUNK_BYTES // 2)[0])
+    except (sounddevice.PortAudioError, ValueError) as error:
+        raise InputError(f"cannot record from the microphone: {error}") from None
 
 
 def duration(path: Path) -> float | None:
@@ -43,19 +48,18 @@ def duration(path: Path) -> float | None:
         return container.duration / 1e6 if container.duration else None
 
 
-def _open(source: str | Path, driver: str | None = None) -> "InputContainer":
+def _open(source: str | Path) -> "InputContainer":
     import av
 
-    name = f"the microphone '{source}'" if driver else source
     # FFmpeg would take the start of a file name such as 10:30.wav for a protocol.
     address = source.absolute() if isinstance(source, Path) else source
     try:
-        container = av.open(str(address), format=driver, timeout=TIMEOUT_SECONDS, metadata_errors="ignore")
+        container = av.open(str(address), timeout=TIMEOUT_SECONDS, metadata_errors="ignore")
     except av.FFmpegError as error:
-        raise InputError(f"cannot read sound from {name}: {error.strerror}") from None
+        raise InputError(f"cannot read sound from {source}: {error.strerror}") from None
     if not container.streams.audio:
         container.close()
-        raise InputError(f"{name} has no sound track")
+        raise InputError(f"{source} has no sound track")
     return container
 
 
