@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 import msgspec
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from tsuzume.commands import Part, Review
 from tsuzume.live.settings import DEFAULT_LEVEL
@@ -71,6 +71,14 @@ class Step:
 
 def retraction(seq: int, target: int) -> Event:
     return Event(seq, {DEFAULT_LEVEL: Retraction(seq, target)}, target)
+
+
+def as_correction(event: Event) -> Event:
+    """Tells viewers of a change that has been made to a stored caption."""
+    messages: dict[str, Caption | Correction | Retraction] = {
+        level: Correction(**asdict(message), target=event.seq) for level, message in event.messages.items()
+    }
+    return replace(event, messages=messages, target=event.seq)
 
 
 def amend(stored: Event, change: Event) -> Event:

@@ -1,0 +1,160 @@
+"""Where English sentences, clauses and lines may end."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from tsuzume.languages.arrays import Floats, Ints
+from tsuzume.languages.breaks import Breaks, Ending, Gap
+from tsuzume.languages.en.tokens import spell, word_set
+from tsuzume.languages.network import Network, code, table, windows
+from tsuzume.languages.pack import Word
+
+# The boundary model sees these words around a gap, and tells no mark from a comma from a full stop.
+OFFSETS = (-3, -2, -1, 0, 1, 2)
+COLUMNS = ("word", "suffix")
+LOOKAHEAD = OFFSETS[-1]
+
+HESITATIONS = word_set("um uh er erm ah eh hmm mm uhm umm")
+_NEGATIONS = word_set("not no never nobody none nothing neither nor nowhere cannot without hardly scarcely barely")
+_AUXILIARIES = word_set(
+    "am is are was were be been being has have had do does did will would shall should can could may might must"
+)
+_LEADING = word_set(
+    """a an the my your his its our their every of to for with from at by into onto than as and or but nor because if
+    unless whether although while until very i we they he she whose which who gonna wanna mr mrs ms dr former alleged
+    not never only almost nearly about approximately minus under between per"""
+)
+_CONDITIONS = word_set("if unless when whenever until once provided providing assuming suppose supposing should had")
+_FRAMES = word_set(
+    """claim claims claimed allege alleges alleged allegedly deny denies denied say says said insist insists insisted
+    rumour rumours rumor rumors believe believes believed suspect suspects suspected accused reportedly doubt false"""
+)
+_QUALIFIERS = (
+    _NEGATIONS
+    | _FRAMES
+    | word_set(
+        """if unless whether until except may might could would should perhaps maybe possibly possible probably likely
+        unlikely apparently supposedly expected feared risk avoid stop stopped ban banned prohibited forbidden refuse
+        refused fail failed fails cancelled canceled rejected former fake almost nearly than least most up only instead
+        ruled cleared acquitted untrue wrong myth hoax drill think thought seems appears plan plans planned"""
+    )
+)
+_CONJUNCTIONS = word_set("and but so because cause 'cause then although though whereas")
+_SUBJECTS = word_set("i we you he she it they there that this")
+_CONTINUATION = re.compile(
+    r"(?:(?:but |and |though |or )?(?:not|only|never)|nor|unless|if|until|till|except|provid(?:ed|ing)|assuming|without"
+    r"|(?:as|so) long as|as far as|in case|on condition|subject to|depending|pending|barring|even if|other than|apart from"
+    r"|or (?:so|more|less|rather|at least)|at (?:most|least|all)|no longer|no more|anymore|yet|than|of|percent|per"
+    r"|allegedly|reportedly|apparently|supposedly|according|hundred|thousand|million|billion|point"
+    r"|(?:\S+ ){1,3}(?:claim(?:s|ed)?|allege[sd]?|insist(?:s|ed))|(?:he|she|they|police|officials) (?:say|says|said)"
+    r"|(?:is|are|was|were|has|have|had|will|would|does|did|can|could)(?: not|n't| no| never)"
+    r"|(?:oh |no |or )?(?:sorry|i mean|i meant|excuse me|pardon|correction|make that|rather|scratch that|no wait|wait no)) "
+)
+_APOLOGY = re.compile(r" (?:sorry|i mean|i meant|excuse me|correction|make that|rather|scratch that|no wait) $")
+_CLOSE_PAIRS = {("ADJ", "NOUN"), ("ADJ", "PROPN"), ("NOUN", "NOUN"), ("PRON", "VERB"), ("PRON", "AUX"), ("ADV", "ADJ")}
+
+
+def boundary_rows(spellings: Sequence[str]) -> Ints:
+    return table([(code(word), code(word[-3:])) for word in spellings], len(COLUMNS))
+
+
+def _negative(word: str) -> bool:
+    return word in _NEGATIONS or word.endswith("n't")
+
+
+def _dangles(word: str) -> bool:
+    """The word promises another."""
+    return word in _LEADING or word in _AUXILIARIES or word.endswith(("n't", "'ll", "'re", "'ve", "'m", "'d", "'s"))
+
+
+class EnglishBreaks(Breaks):
+    speaking_rate = 200 / 60
+    speaker_mark = ">> "
+    term_separator = " · "
+
+    def __init__(self, model: Path = Path(__file__).parent / "models" / "boundaries.npz") -> None:
+        self._boundaries = Network.load(model)
+
+    def marks(self, spellings: Sequence[str], pauses: Sequence[float]) -> Floats:
+        """For each word, the probabilities that no mark, a comma or a full stop follows it."""
+        scores = self._boundaries(boundary_rows(spellings), windows(len(spellings), OFFSETS))
+        silence = np.minimum(np.array(pauses), 0.8)
+        scores[:, 1] += 1.5 * silence
+        scores[:, 2] += 3.0 * silence
+        odds: Floats = np.exp(scores - scores.max(axis=1, keepdims=True))
+        odds /= odds.sum(axis=1, keepdims=True)
+        return odds
+
+    def gaps(self, words: Sequence[Word], pauses: Sequence[float]) -> list[Gap]:
+        gaps = [Gap.BOUND] * len(words)
+        said = [(k, spelling) for k, word in enumerate(words) if (spelling := spell(word.text)) not in HESITATIONS]
+        if not said:
+            return gaps
+        spellings = [spelling for _, spelling in said]
+        marks = self.marks(spellings, [pauses[k] for k, _ in said]).tolist()
+        since, supposing, framed = 0, False, False
+        for place, (k, word) in enumerate(said):
+            since += 1
+            supposing |= word in _CONDITIONS and (since <= 2 or word in ("if", "unless"))
+            framed |= word in _FRAMES
+            gap = self._gap(
+                words[k], spellings[max(0, place - 1) : place + 1], spellings[place + 1 : place + 6], marks[place]
+            )
+            # "If it rains | we cancel", "he claims that A | and B": the first half alone would mislead.
+            if gap >= Gap.WEAK and supposing:
+                gap, supposing = min(gap, Gap.WEAK if since > 8 else Gap.PHRASE), False
+            elif gap == Gap.CLAUSE and framed:
+                gap = Gap.WEAK
+            if gap == Gap.SENTENCE or "." in words[k].after:
+                since, supposing, framed = 0, False, False
+            gaps[k] = gap
+        return gaps
+
+    def _gap(self, word: Word, before: list[str], after: list[str], marks: list[float]) -> Gap:
+        _, comma, stop = marks
+        punctuated = bool(word.after.strip())
+        if _APOLOGY.search(f" {' '.join(before)} ") or _CONTINUATION.match(" ".join(after) + " "):
+            return Gap.BOUND
+        if len(after) < LOOKAHEAD and not (punctuated and after and after[0] in _CONJUNCTIONS):
+            return Gap.WEAK if punctuated and not _dangles(before[-1]) else Gap.BOUND
+        if _dangles(before[-1]) and not punctuated and (stop < 0.8 or _negative(after[0])):
+            return Gap.BOUND
+        if stop > 0.6 and not punctuated:
+            return Gap.SENTENCE
+        joins_clauses = after[0] in _CONJUNCTIONS and (punctuated or after[1].partition("'")[0] in _SUBJECTS)
+        if joins_clauses or stop > 0.4 or (punctuated and stop > 0.15):
+            return Gap.CLAUSE
+        if punctuated or comma + stop > 0.4:
+            return Gap.WEAK
+        opens_phrase = after[0] in _LEADING and after[0] not in ("a", "an", "the") and word.tag != "ADP"
+        return Gap.PHRASE if opens_phrase or comma + stop > 0.15 else Gap.BOUND
+
+    def ending(self, words: Sequence[Word]) -> Ending:
+        said = [spelling for word in words[-6:] if (spelling := spell(word.text)) not in HESITATIONS]
+        unfinished = said and (_dangles(said[-1]) or (len(said) > 2 and _APOLOGY.search(f" {' '.join(said)} ")))
+        return Ending.UNFINISHED if unfinished else Ending.COMPLETE
+
+    def continues(self, words: Sequence[Word], at: int) -> bool:
+        said = [spelling for word in words[at : at + 7] if (spelling := spell(word.text)) not in HESITATIONS]
+        return _CONTINUATION.match(" ".join(said) + " ") is not None
+
+    def attaches(self, word: Word) -> bool:
+        return word.text in ("not", "unless", "n't")
+
+    def qualified(self, words: Sequence[Word]) -> bool:
+        return any(
+            (spelling := spell(word.text)) in _QUALIFIERS or _negative(spelling) or "?" in word.after for word in words
+        )
+
+    def line_cost(self, left: Word, right: Word) -> float | None:
+        if left.after.strip():
+            return 0.0
+        before, after = spell(left.text), spell(right.text)
+        if _negative(before) or after == "not" or left.tag in ("NUM", "DET") or left.tag == right.tag == "PROPN":
+            return 1.0
+        if _dangles(before) or left.tag in ("ADP", "AUX") or (left.tag, right.tag) in _CLOSE_PAIRS:
+            return 0.7
+        return 0.1 if right.tag in ("CCONJ", "SCONJ", "ADP") and after != "of" else 0.3

@@ -1,0 +1,156 @@
+"""Decides where running speech is cut into captions."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+
+from tsuzume.languages.brackets import CLOSER_OF, pairs
+from tsuzume.languages.breaks import Ending, Gap
+from tsuzume.languages.pack import Language, Word
+from tsuzume.live.speech import Speech
+from tsuzume.live.vocabulary import Vocabulary
+
+# Seconds that the oldest waiting word must have waited before a caption may end at each kind of gap.
+PATIENCE = {Gap.CLAUSE: 1.5, Gap.WEAK: 3.5, Gap.PHRASE: 6.0}
+# A fixed ratio is better spent across a whole sentence, and does not depend on keeping captions short.
+FIXED_RATIO_PATIENCE = 7.0
+SHORTEST_CLAUSE = 1.0  # seconds, at the usual speaking rate
+MAX_PENDING_CHARACTERS = 2000
+_LONG_UTTERANCE = 2.5  # seconds; a recogniser that ends one this long has heard a pause, whatever its times say
+_IMPLIED_PAUSE = 0.5
+
+
+@dataclass(slots=True)
+class Cut:
+    stop: int  # in words
+    whole: bool  # a sentence ends here
+
+
+class Reading:
+    """One look at waiting speech: its words, and the gaps between them."""
+
+    def __init__(self, speech: Speech, language: Language, vocabulary: Vocabulary) -> None:
+        self.speech, self._language, self._breaks = speech, language, language.breaks
+        self.words = language.words(speech.text)
+        self._unbreakable = vocabulary.unbreakable(speech, self.words)
+        self._quoted = _quoted(self.words, language.longest_sentence)
+
+    def offset(self, stop: int) -> int:
+        """Where the text is divided by a cut after `stop` words."""
+        if stop >= len(self.words):
+            return len(self.speech.text)
+        return self.words[stop].start - len(self.words[stop].before) if stop else 0
+
+    def position(self, offset: int) -> int:
+        """How many words begin before the offset."""
+        return bisect_left(self.words, offset, key=lambda word: word.start)
+
+    def ending(self, start: int = 0) -> Ending:
+        """What the words from `start` amount to."""
+        mid_term = any(stop == len(self.speech.text) for _, stop in self._unbreakable)
+        if len(self.words) in self._quoted:
+            return Ending.UNFINISHED
+        ending = self._breaks.ending(self.words[start:])
+        return Ending.COMPLETE if mid_term and ending is Ending.CLOSED else ending
+
+    def cuts(self, earlier: int, closed: bool, lazy: bool, settled: int | None = None) -> list[Cut]:
+        """Where captions end. What follows the last cut must wait.
+
+        The first `earlier` words came before this utterance. If `closed`, a sentence is known to end with the text.
+        Words from `settled` on are a draft: they are evidence, but cannot be released.
+        """
+        count = len(self.words)
+        stops = self.full_stops()
+        if closed and count and stops[-1:] != [count]:
+            stops.append(count)
+        if stops == [count] and not earlier and count <= self._language.longest_sentence:
+            return [Cut(count, True)]
+        if not count:
+            return []
+        self._measure()
+        limit = count if settled is None else settled
+        cuts: list[Cut] = []
+        start = 0
+        for stop in [*stops, None]:
+            end = count if stop is None else stop
+            # A sentence that came whole stays whole, unless it is too long to be one.
+            trusted = stop is not None and end - max(start, earlier) <= self._language.longest_sentence
+            for k in range(start + 1, min(end, earlier + 1) if trusted else end):
+                if self._gaps[k - 1] is Gap.SENTENCE and k <= limit:
+                    cuts += self._within_limits(start, k)
+                    cuts.append(Cut(start := k, True))
+            if end > limit or stop is None:
+                cuts += self._within_limits(start, min(end, limit))
+                break
+            cuts += self._within_limits(start, end)
+            cuts.append(Cut(start := end, True))
+        start = cuts[-1].stop if cuts else 0
+        if start < limit and (clause := self._clause(start, limit, lazy)):
+            cuts.append(Cut(clause, False))
+        return cuts
+
+    def full_stops(self) -> list[int]:
+        return [k for k, word in enumerate(self.words, 1) if word.after and self._full_stop(k)]
+
+    def _full_stop(self, stop: int) -> bool:
+        if not self._language.ends_sentence(self.words[stop - 1]) or stop in self._quoted:
+            return False
+        following = self.words[stop] if stop < len(self.words) else None
+        quoting = following and self.words[stop - 1].after.strip()[-1] in '"”' and following.text.islower()
+        return not (quoting or self._inside_term(stop))
+
+    def _inside_term(self, stop: int) -> bool:
+        offset = self.words[stop - 1].end
+        return any(start < offset < end for start, end in self._unbreakable)
+
+    def _measure(self) -> None:
+        words, speech = self.words, self.speech
+        self._times = list(speech.timings(words))
+        self._lengths = [0, *accumulate(word.length for word in words)]
+        pauses = [after[0] - before[1] for before, after in zip(self._times, self._times[1:], strict=False)] + [0.0]
+        long = _LONG_UTTERANCE * self._breaks.speaking_rate * len(speech.text) / max(1, self._lengths[-1])
+        for stamp in speech.stamps[:-1]:
+            if stamp.closes >= long and (k := self.position(stamp.stop)):
+                pauses[k - 1] = max(pauses[k - 1], _IMPLIED_PAUSE)
+        self._gaps = self._breaks.gaps(words, pauses)
+        for stop in self._quoted:
+            own = Gap.WEAK if self._language.ends_sentence(words[stop - 1]) else Gap.PHRASE
+            self._gaps[stop - 1] = own if own is Gap.WEAK else min(self._gaps[stop - 1], own)
+        for start, end in self._unbreakable:
+            last = self.position(end) - (end < len(speech.text))
+            for k in range(max(0, self.position(start + 1) - 1), last):
+                self._gaps[k] = Gap.BOUND
+
+    def _within_limits(self, start: int, stop: int) -> Iterator[Cut]:
+        """Cuts that keep a stretch with no sentence end short enough to parse and to hold."""
+        most = self._language.longest_sentence
+        while stop - start > most or (stop > start and self.offset(stop) - self.offset(start) > MAX_PENDING_CHARACTERS):
+            reach = min(stop, start + most // 2)
+            start = max(range(start + (reach - start) // 3 + 1, reach + 1), key=lambda k: (self._gaps[k - 1], k))
+            yield Cut(start, False)
+
+    def _clause(self, start: int, limit: int, lazy: bool) -> int | None:
+        """The latest of the best gaps that the waiting words have waited long enough for."""
+        waited = self._times[-1][1] - self._times[start][0] - (FIXED_RATIO_PATIENCE if lazy else 0.0)
+        first = bisect_right(self._lengths, self._lengths[start] + SHORTEST_CLAUSE * self._breaks.speaking_rate)
+        for gap, patience in PATIENCE.items():
+            if waited >= patience:
+                for stop in range(limit, first - 1, -1):
+                    if self._gaps[stop - 1] >= gap:
+                        return stop
+        return None
+
+
+def _quoted(words: Sequence[Word], longest: int) -> set[int]:
+    """The cuts that would fall inside quotes or brackets, whether or not these have closed yet."""
+    opened = [k for k, word in enumerate(words) if word.before and not CLOSER_OF.keys().isdisjoint(word.before)]
+    if not opened:
+        return set()
+    closing = {pair.first: pair.last for pair in pairs(words)}
+    spans = (
+        (first, closing.get(first, len(words)))
+        for first in opened
+        if first in closing or "'" not in words[first].before
+    )
+    return {k + 1 for first, last in spans if last - first < longest for k in range(first, last)}
