@@ -25,7 +25,8 @@ MAX_SECONDS = 1e10
 SLACK = 0.02
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+_CONTROL = re.compile("[\x00-\x1f\x7f-\xa0\u2028\u2029\ufeff\ufffe\uffff]")
+_COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _ALL_BUT_BRACKETS = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[^"\[\]{}]++')
 
 
@@ -88,7 +89,7 @@ def validate(event: object) -> Event:
         return event
     if not isinstance(event, Utterance):
         raise DecodeError(f"expected an Utterance or a Flush, got {type(event).__name__}", "plugin_error")
-    text = _text(event.text, "text", MAX_TEXT)
+    text = _text(event.text, "text", MAX_TEXT).strip()
     if not isinstance(event.final, bool):
         raise DecodeError("`final` must be true or false")
     words = _words(event.words) if event.words else []
@@ -147,8 +148,8 @@ def _text(value: object, field: str, limit: int) -> str:
         return value
     if surrogate := _SURROGATE.search(value):
         raise DecodeError(f"`{field}` holds a lone surrogate, U+{ord(surrogate[0]):X}, which is half a character")
-    # Control characters would reach terminals and XML; none of them is speech.
-    return _CONTROL.sub(" ", value)
+    # Control characters would reach terminals and XML; none of them is speech. No-break spaces become plain.
+    return _CONTROL.sub(" ", _COLOUR.sub("", value))
 
 
 def _id(value: object) -> str | int | None:

@@ -185,7 +185,7 @@ def _validate_in_place(event: object) -> Event:
 
 def _is_new_speech(utterance: Utterance, seen: OrderedDict[object, None]) -> bool:
     """Not a partial, not empty, and not a final that its producer sent again."""
-    if not (utterance.final and utterance.text.strip()):
+    if not (utterance.final and utterance.text):
         return False
     if utterance.id is None:
         return True

@@ -6,6 +6,7 @@ from itertools import islice
 
 # Strings hold no line ends and siblings need commas, so neither of these can occur inside a document.
 _BOUNDARY = re.compile(r"\}(?:(?<=\n\})|[ \t]*\n\s*)(?=\{)")
+_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
 _LONGEST_MESSAGE_LINES = 2000
 
 
@@ -14,16 +15,16 @@ def json_documents(lines: Iterator[str]) -> Iterator[tuple[int, str]]:
     pending: list[str] = []
     first = depth = 0
     for number, line in enumerate(lines, 1):
-        if pending and line.startswith("{") and pending[-1].rstrip().endswith("}"):
-            yield from _cut("".join(pending), first)
-            pending.clear()
         if not pending:
             if line.isspace():
                 continue
             first, depth, line = number, 0, line.lstrip()
         pending.append(line)
-        # A brace inside a string can upset this count, which only delays the cut until the next document begins.
-        depth += line.count("{") - line.count("}")
+        if "{" in line or "}" in line:
+            # Most lines that hold a whole message are settled without the cost of looking past their strings.
+            whole = len(pending) == 1 and line.count("{") == line.count("}") and line.rstrip().endswith("}")
+            bare = "" if whole else _STRING.sub("", line)
+            depth += bare.count("{") - bare.count("}")
         if depth == 0 and pending[0].startswith("{") and line[0] in "{}" and line.rstrip().endswith("}"):
             yield from _cut("".join(pending), first) if len(pending) > 1 else [(first, line)]
             pending.clear()

@@ -76,7 +76,7 @@ def _is_packet_log(sample: Sample) -> bool:
 
 def _utterances(result: Result, final: bool) -> Iterator[Utterance]:
     tokens = result.tokens or []
-    text = _spelling("".join(token.written for token in tokens) if result.text is None else result.text)
+    text = _spelling(result.text or "".join(token.written for token in tokens))
     if not final:  # a partial's tokens have no times, and it ends in dots that were not spoken
         return turns(Utterance(_STILL_SPEAKING.sub("", text), final=False))
     words = [RecognisedWord(_spelling(token.written), *_span(token), token.confidence) for token in tokens]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import TypeVar
 
 from tsuzume.plugin_api import DecodeError, Event, JsonDialect, RecognisedWord, Sample, Utterance
-from tsuzume_plugins.inputs.turns import Fields, failure, foreign, interleave, join, turns
+from tsuzume_plugins.inputs.turns import Fields, failure, foreign, interleave, turns
 
 Parsed = TypeVar("Parsed")
 _SNAKE_KEY = re.compile(r'"([a-z]+(?:_[a-z]+)+)"(?=\s*:)')
@@ -124,7 +124,7 @@ class Google(JsonDialect[Response]):
         # A Japanese word carries its readings after a bar, and a confidence of 0 means that there is none.
         words = [RecognisedWord(_spelling(word), *span, word.confidence or None) for word, span in heard]
         end = None if words else _seconds(result.result_end_time or result.result_end_offset)
-        text = (best.transcript or "").strip() or join(word.word for word in words)
+        text = (best.transcript or "").strip()
         whole = Utterance(text, end=end, confidence=best.confidence or None, words=words)
         return turns(whole, [_speaker(word) or speakers.get(span) for word, span in heard] if speakers else ())
 

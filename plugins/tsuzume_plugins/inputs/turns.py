@@ -44,6 +44,7 @@ def turns(whole: Utterance, speakers: Sequence[str | None] = ()) -> Iterator[Utt
     `speakers` has one entry for each word. The result's own text is what is cut, so none of it is lost or respelled.
     """
     words = whole.words
+    whole.text = whole.text or join(word.word for word in words)
     named = [speaker for speaker, _ in groupby(filter(None, speakers))]
     speaker = named[0] if named else whole.speaker
     if not whole.final or (len(named) <= 1 and len(words) <= LONGEST_WORDS):
