@@ -66,7 +66,7 @@ def read_transcript(
     live = live and not file.seekable()
     lines = _lines(file, name, encoding, live)
     suffix = Path(source).suffix.lower()
-    head = _live_head(lines) if live else list(islice(lines, SAMPLE_LINES))
+    head = _live_head(lines) if live else _head(lines)
     if head:
         head[0] = head[0].lstrip("\ufeff")
     sample = Sample("".join(head), suffix)
@@ -125,6 +125,15 @@ def _encoding_of(data: bytes) -> str | None:
     matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
     best = max(matches, key=lambda match: (match.bom, "utf_8" in match.could_be_from_charset), default=None)
     return best.encoding if best else None
+
+
+def _head(lines: Iterator[str]) -> list[str]:
+    head: list[str] = []
+    while block := list(islice(lines, SAMPLE_LINES)):
+        head += block
+        if not all(map(str.isspace, block)):
+            break
+    return head
 
 
 def _live_head(lines: Iterator[str]) -> list[str]:

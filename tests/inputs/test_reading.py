@@ -230,3 +230,8 @@ def test_the_output_file_is_replaced_only_on_success(tmp_path):
     with sources.writing(output) as out:
         out.write("𠮷")
     assert (output.read_bytes(), output.stat().st_mode & 0o777) == ("𠮷".encode(), 0o600)
+
+
+def test_long_runs_of_white_space_hide_nothing(read):
+    assert said(read("\n" * 1500 + '{"text": "a"}').events) == ["a"]
+    assert said(read("[" + " " * 500_000 + "x").utterances()) == ["[", "x"]

@@ -19,7 +19,7 @@ Event = Utterance | Flush
 Shape = TypeVar("Shape")
 Parsed = TypeVar("Parsed")
 
-_JSON_START = re.compile(r'\s*(?:\[\s*)?\{\s*(?:["}]|$)|\s*\[\s*\]?\s*$')
+_JSON_START = re.compile(r'\s*+(?:\[\s*+)?\{\s*+(?:["}]|$)|\s*+\[\s*+\]?\s*+$')
 _JSON_KEY = re.compile(r'"(\w+)"\s*:')
 
 

@@ -71,7 +71,7 @@ class AmiVoice(JsonDialect[Message]):
 
 
 def _is_packet_log(sample: Sample) -> bool:
-    return bool(_LOGGED_RESULT.search(sample.text)) and bool(_PACKET.fullmatch(sample.lines[0]))
+    return bool(sample.lines and _PACKET.fullmatch(sample.lines[0]) and _LOGGED_RESULT.search(sample.text))
 
 
 def _utterances(result: Result, final: bool) -> Iterator[Utterance]:

@@ -61,7 +61,7 @@ def cues(lines: Iterable[str], webvtt: bool) -> Iterator[Cue]:
 
 
 def _in_comment(rows: list[str]) -> bool:
-    block = list(takewhile(bool, reversed(rows)))
+    block = list(takewhile(bool, reversed(rows[-200:])))
     return bool(block) and bool(_NOT_SPEECH.match(block[-1])) and not block[-1].startswith("WEBVTT")
 
 
