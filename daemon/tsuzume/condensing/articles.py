@@ -66,6 +66,9 @@ def length_scores(condenser: Condenser, texts: Sequence[Candidates]) -> list[Flo
     options = []
     for place, sentence in enumerate(sentences):
         scores = sentence.paths.scores
+        if sentence.scorer.keep is None:  # the paper's formula already weighs one sentence against another
+            options.append(np.concatenate(([0.0], scores[1:])))
+            continue
         worth = 1 + TOPIC_WORTH * topical[place] / most + LEAD_WORTH / (place + 1)
         options.append(worth * np.arange(len(scores)) + TRIM_COST * (scores - scores.max()))
         options[-1][0] = 0.0

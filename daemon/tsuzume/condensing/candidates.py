@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tsuzume.condensing.results import Condensed, CondensedWord
-from tsuzume.condensing.scoring import LEAST_CONFIDENCE, Terms
+from tsuzume.condensing.scoring import LEAST_CONFIDENCE, Scorer, Terms
 from tsuzume.condensing.search import BestPaths, share_budget
 from tsuzume.languages.analysis import Rules
 from tsuzume.languages.arrays import Floats
@@ -25,10 +25,10 @@ def budget_for(length: int, ratio: float) -> int:
 class Sentence:
     """One searched sentence."""
 
-    span: range  # its words' positions in the text
-    fluent: list[int]  # the positions left once disfluencies are gone
+    fluent: list[int]  # its words' positions in the text, without the disfluencies
     rules: Rules
     terms: Terms
+    scorer: Scorer
     paths: BestPaths
 
     def kept(self, length: int) -> list[int]:

@@ -1,6 +1,6 @@
 """From text to its candidate captions: tokenise, drop disfluencies, parse, score and search."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -12,11 +12,11 @@ from tsuzume.condensing.candidates import Candidates, Sentence
 from tsuzume.condensing.joins import concatenation_scores, faithful_joins
 from tsuzume.condensing.scoring import Scorer, Terms, confidence_scores, instances, read_formulas
 from tsuzume.condensing.search import BestPaths
+from tsuzume.condensing.sentences import fluent_sentences
 from tsuzume.condensing.significance import Significance
 from tsuzume.condensing.trigrams import Trigrams
 from tsuzume.errors import InputError
 from tsuzume.languages.analysis import Analysis
-from tsuzume.languages.brackets import pairs
 from tsuzume.languages.network import Network
 from tsuzume.languages.pack import Language, Word, load_language
 
@@ -63,20 +63,21 @@ class Condenser:
         pinned = {
             k for start, end in protected for k, word in enumerate(words) if word.start < end and start < word.end
         }
-        disfluencies: dict[int, str] = {}
+        disfluencies = {
+            k: kind for k, kind in self.disfluencies(words).items() if k not in pinned or kind != "hesitation"
+        }
         sentences = []
-        for span in self.sentence_spans(words):
-            for position, kind in self.language.disfluencies(words[span.start : span.stop]).items():
-                if span[position] not in pinned or kind != "hesitation":
-                    disfluencies[span[position]] = kind
-            if fluent := [position for position in span if position not in disfluencies]:
-                spoken = [words[position] for position in fluent]
-                analysis = self.analyse(spoken)
-                if pinned:
-                    analysis.rules.essential |= {k: "glossary term" for k, at in enumerate(fluent) if at in pinned}
-                terms = self.terms(spoken, analysis, [confidences[position] for position in fluent], seen)
-                sentences.append(Sentence(span, fluent, analysis.rules, terms, self.search(terms)))
+        for fluent in fluent_sentences(self.language, words, disfluencies):
+            spoken = [words[position] for position in fluent]
+            analysis = self.analyse(spoken)
+            if pinned:
+                analysis.rules.essential |= {k: "glossary term" for k, at in enumerate(fluent) if at in pinned}
+            terms = self.terms(spoken, analysis, [confidences[position] for position in fluent], seen)
+            sentences.append(Sentence(fluent, analysis.rules, terms, self.scorer, self.search(terms)))
         return Candidates(self.language, text, words, confidences, disfluencies, sentences)
+
+    def disfluencies(self, words: Sequence[Word]) -> dict[int, str]:
+        return self.language.disfluencies(words)
 
     def analyse(self, words: Sequence[Word]) -> Analysis:
         return self.language.analyse(words)
@@ -99,33 +100,6 @@ class Condenser:
     def search(self, terms: Terms) -> BestPaths:
         scores = terms.arc_scores(self.scorer.formula, *terms.learned(self.scorer))
         return BestPaths(terms.lattice, scores, terms.lengths[terms.arc_rows], int(terms.lengths.sum()))
-
-    def sentence_spans(self, words: Sequence[Word]) -> Iterator[range]:
-        """Split at full stops outside quotes and brackets, and cut what is still too long to parse."""
-        stops = [k + 1 for k, word in enumerate(words[:-1]) if word.after and self.language.ends_sentence(word)]
-        if stops:
-            limit = self.language.longest_sentence
-            enclosed = {
-                k + 1 for pair in pairs(words) if pair.last - pair.first < limit for k in range(pair.first, pair.last)
-            }
-            stops = [stop for stop in stops if stop not in enclosed]
-        start = 0
-        for stop in [*stops, len(words)]:
-            while stop - start > self.language.longest_sentence:
-                cut = self._best_cut(words, start)
-                yield range(start, cut)
-                start = cut
-            yield range(start, stop)
-            start = stop
-
-    def _best_cut(self, words: Sequence[Word], start: int) -> int:
-        def strength(cut: int) -> tuple[bool, bool, bool, int]:
-            before, after = words[cut - 1], words[cut]
-            clause = before.tag in ("AUX", "SCONJ") or after.tag == "CCONJ"
-            return before.phrase != after.phrase, clause, bool(before.after.strip()), cut
-
-        limit = self.language.longest_sentence
-        return max(range(start + limit // 3, start + limit), key=strength)
 
 
 @dataclass(frozen=True)

@@ -23,18 +23,20 @@ def faithful_joins(count: int, rules: Rules) -> Ints:
             highest[needed] = word
     for word in rules.essential:
         lowest[word] = -1
-    last_essential = max(rules.essential, default=0)
+    bridges = [*rules.bridges, *((word, count) for word in rules.endings)]
+    if rules.essential:
+        bridges = [(left, right) for left, right in bridges if not any(left < word < right for word in rules.essential)]
     return _closed_gaps(
         np.array(lowest, np.int64),
         np.array(highest, np.int64),
         np.array(rules.cuts, np.int64).reshape(-1, 2),
-        np.array([word for word in rules.endings if word >= last_essential], np.int64),
+        np.array(bridges, np.int64).reshape(-1, 2),
         np.array(rules.apart, np.int64).reshape(-1, 2),
     )
 
 
 @compiled
-def _closed_gaps(lowest: Ints, highest: Ints, cuts: Ints, endings: Ints, apart: Ints) -> Ints:
+def _closed_gaps(lowest: Ints, highest: Ints, cuts: Ints, bridges: Ints, apart: Ints) -> Ints:
     count = len(lowest)
     tiled = np.zeros((count + 1, count + 1), np.bool_)  # [end, start] of a run of words
     for end in range(count + 1):
@@ -47,9 +49,9 @@ def _closed_gaps(lowest: Ints, highest: Ints, cuts: Ints, endings: Ints, apart: 
         if apart[pair, 1] > apart[pair, 0] + 1:
             tiled[apart[pair, 1], apart[pair, 0] + 1] = False
     tiled[count, 0] = False
-    ending = np.zeros(count + 1, np.bool_)
-    for word in endings:
-        ending[word + 1] = True
+    bridged = np.zeros_like(tiled)
+    for pair in range(len(bridges)):
+        bridged[bridges[pair, 1], bridges[pair, 0] + 1] = True
 
     joins = np.empty(((count + 1) * (count + 2) // 2, 2), np.int64)
     found = 0
@@ -58,7 +60,7 @@ def _closed_gaps(lowest: Ints, highest: Ints, cuts: Ints, endings: Ints, apart: 
         for start in range(end, -1, -1):
             if start < end:
                 low, high = min(low, lowest[start]), max(high, highest[start])
-            if (tiled[end, start] and low >= start and high < end) or (end == count and ending[start]):
+            if (tiled[end, start] and low >= start and high < end) or bridged[end, start]:
                 joins[found, 0], joins[found, 1] = start, end + 1
                 found += 1
     return joins[:found]

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
-from tsuzume.corpora import records
+from tsuzume.corpora import Record, records
 from tsuzume.errors import InputError
 from tsuzume.languages.pack import Word
 
@@ -23,11 +24,49 @@ class Reference:
     weight: float = 1.0
 
 
-def read_references(path: Path, lang: str, weight: float = 1.0) -> Iterator[Reference]:
-    """Records with `text` and `references`. The story is `doc`, or else the `id` up to a `#`."""
-    for number, record in enumerate(records(path, "text", "references")):
-        story = record.get("doc") or str(record.get("id", number)).partition("#")[0]
-        yield Reference(record.get("lang", lang), str(story), record["text"], record["references"], weight)
+def read_references(path: Path, lang: str, weight: float = 1.0, data: Path | None = None) -> Iterator[Reference]:
+    """Records with `text` and `references`. The story is `doc`, or else the `id` up to a `#`.
+
+    Labels of corpus text hold none of it: `corpus`, `doc` and any `sentence` point into `data`, and each reference
+    is a list of `deleted` character spans.
+    """
+
+    @cache
+    def corpus(name: str) -> dict[str, Record]:
+        if data is None:
+            raise InputError(f"{path} points into the corpus {name}: give --data")
+        return {record["id"]: record for record in records(data / f"{name}.jsonl.xz")}
+
+    for number, record in enumerate(records(path), 1):
+        try:
+            text = record["text"] if "corpus" not in record else _pointed_at(record, corpus(record["corpus"]))
+            captions = (
+                record["references"]
+                if "deleted" not in record
+                else [_without(text, spans) for spans in record["deleted"]]
+            )
+        except KeyError as missing:
+            raise InputError(f"{path}, record {number}: no {missing}") from None
+        if not isinstance(captions, list) or not all(isinstance(item, str) for item in (text, *captions)):
+            raise InputError(f"{path}, record {number}: `text` must be a string and `references` a list of strings")
+        story = record.get("doc") or str(record.get("id", f"{path.name}:{number}")).partition("#")[0]
+        yield Reference(record.get("lang", lang), str(story), text, captions, weight)
+
+
+def sentences_of(document: Record) -> list[str]:
+    if "text" in document:
+        return str(document["text"]).splitlines()
+    return document.get("sentences") or [sentence for paragraph in document["paragraphs"] for sentence in paragraph]
+
+
+def _pointed_at(label: Record, documents: dict[str, Record]) -> str:
+    sentences = sentences_of(documents[label["doc"]])
+    return str(sentences[label["sentence"]]) if "sentence" in label else "\n".join(sentences)
+
+
+def _without(text: str, spans: list[list[int]]) -> str:
+    gone = {offset for start, end in spans for offset in range(start, end)}
+    return "".join(character for offset, character in enumerate(text) if offset not in gone)
 
 
 def _matches(text: str, lang: str) -> list[re.Match[str]]:

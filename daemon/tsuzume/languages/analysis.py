@@ -17,6 +17,7 @@ class Rules:
     needs: list[tuple[int, int, str]] = field(default_factory=list)  # if this word stays, so must that one, because
     essential: dict[int, str] = field(default_factory=dict)
     endings: list[int] = field(default_factory=list)  # the caption may stop after these, despite `cuts` and `needs`
+    bridges: list[tuple[int, int]] = field(default_factory=list)  # pairs that may be joined, likewise
     apart: list[tuple[int, int]] = field(default_factory=list)  # pairs that deletion must not bring together
 
 

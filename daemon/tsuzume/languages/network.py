@@ -59,14 +59,14 @@ class Layout:
 
 
 class Network:
-    def __init__(self, layout: Layout, wide: Weights, deep: Weights, output: Weights) -> None:
-        self.layout = layout
+    def __init__(self, layout: Layout, wide: Weights, deep: Weights, output: Weights, scale: float = 1.0) -> None:
+        self.layout, self.scale = layout, scale
         self.wide, self.deep, self.output = wide, deep, output
         self._wide_steps, self._deep_steps = layout.compile(layout.wide), layout.compile(layout.deep)
 
     def __call__(self, rows: Ints, instances: Ints) -> Floats:
         """The outputs for each instance."""
-        return forward(*self.features(rows, instances), self.wide, self.deep, self.output)[0]
+        return self.scale * forward(*self.features(rows, instances), self.wide, self.deep, self.output)[0]
 
     def features(self, rows: Ints, instances: Ints) -> tuple[Ints, Ints]:
         return (
@@ -80,15 +80,21 @@ class Network:
         wide, deep = (
             np.round(w / scale).astype(np.int8) for w, scale in zip((self.wide, self.deep), scales, strict=True)
         )
-        write_model(path, {"layout": asdict(self.layout), "scales": scales}, wide=wide, deep=deep, output=self.output)
+        write_model(
+            path,
+            {"layout": asdict(self.layout), "scales": [self.scale * scale for scale in scales]},
+            wide=wide,
+            deep=deep,
+            output=self.output,
+        )
 
     @classmethod
     def load(cls, path: Path) -> "Network":
         header, arrays = read_model(path)
-        wide, deep = (
-            arrays[name] * np.float32(scale) for name, scale in zip(("wide", "deep"), header["scales"], strict=True)
-        )
-        return cls(Layout(**header["layout"]), wide, deep, arrays["output"])
+        # The weights stay bytes in memory too: rectifying commutes with scaling, so it can all be done at the end.
+        wide_scale, deep_scale = header["scales"]
+        output = arrays["output"] * np.float32(deep_scale / wide_scale)
+        return cls(Layout(**header["layout"]), arrays["wide"], arrays["deep"], output, wide_scale)
 
 
 @compiled

@@ -77,7 +77,7 @@ class Language(ABC):
 
     @abstractmethod
     def disfluencies(self, words: Sequence[Word]) -> dict[int, str]:
-        """The positions of hesitations, repeats and repaired slips, each with its kind. These always go."""
+        """The positions of hesitations, repeats and repaired slips, each with its kind, in a text of any length."""
 
     @abstractmethod
     def analyse(self, words: Sequence[Word]) -> "Analysis":

@@ -22,9 +22,16 @@ class Trainer(ABC):
 
     recipe: Recipe
 
+    def train_companions(self, data: Path, folder: Path) -> dict[str, float]:
+        """Write any models that must exist before the grammar is trained; return their accuracies."""
+        return {}
+
     @abstractmethod
     def text(self, data: Path) -> Iterator[tuple[str, float]]:
         """Sentences for the trigram and significance models, each with how much it counts."""
+
+    def describe_words(self, corpus: Corpus, folder: Path) -> None:  # noqa: B027
+        """Write any other tables that are counted from the bundled text."""
 
     @abstractmethod
     def treebanks(self, data: Path) -> list[Path]: ...
@@ -50,12 +57,13 @@ def language_in(lang: str, folder: Path) -> Language:
     return type(load_language(lang))(folder)
 
 
-def train_text(lang: str, sentences: Iterator[tuple[str, float]], folder: Path) -> None:
+def train_text(lang: str, sentences: Iterator[tuple[str, float]], folder: Path) -> Corpus:
     corpus = Corpus.count(load_language(lang), track(sentences, "Counting words"))
     for write, name in track(
         [(write_significance, "significance.npz"), (write_trigrams, "trigrams.arpa.xz")], "Trigrams"
     ):
         write(corpus, folder / lang / name)
+    return corpus
 
 
 def train_scores(lang: str, references: Sequence[Reference], folder: Path) -> None:
@@ -68,3 +76,12 @@ def train_scores(lang: str, references: Sequence[Reference], folder: Path) -> No
         assert network is not None
         network.save(folder / lang / f"{name}.npz")
     write_formulas(folder / lang / "formulas.npz", {"learned": learned.formula, "paper": paper.formula})
+
+
+def train_condenser(lang: str, data: Path, folder: Path) -> dict[str, float]:
+    """Every model that condensing uses. Returns the accuracies on the test splits."""
+    trainer = trainer_for(lang)
+    accuracies = trainer.train_companions(data, folder) | trainer.train_syntax(trainer.treebanks(data), folder)
+    trainer.describe_words(train_text(lang, trainer.text(data), folder), folder)
+    train_scores(lang, trainer.references(data), folder)
+    return accuracies

@@ -12,6 +12,7 @@ import numpy as np
 
 from tsuzume.condensing.condenser import Condenser
 from tsuzume.condensing.scoring import Formula, Scorer, Terms
+from tsuzume.condensing.sentences import fluent_sentences
 from tsuzume.evaluation.references import Reference, kept_words
 from tsuzume.languages.arrays import Floats, Ints, compiled
 from tsuzume.languages.network import Layout, Network
@@ -43,20 +44,18 @@ class Example(NamedTuple):
 
 def examples(condenser: Condenser, references: Sequence[Reference]) -> list[list[Example]]:
     """The examples that each reference sentence gives."""
-    language, found = condenser.language, []
+    found = []
     for reference in track(references, "Analysing references"):
-        words = language.words(reference.text)
+        words = condenser.language.words(reference.text)
         versions = [kept_words(reference, caption, words) for caption in reference.captions]
         own = []
-        for span in condenser.sentence_spans(words):
-            disfluent = language.disfluencies(words[span.start : span.stop])
-            if fluent := [position for k, position in enumerate(span) if k not in disfluent]:
-                spoken = [words[position] for position in fluent]
-                terms = condenser.terms(spoken, condenser.analyse(spoken), [None] * len(spoken), set())
-                for shares in versions:
-                    kept = np.array([0.0, *(shares[position] for position in fluent), 0.0])
-                    if 0 < kept.sum() < len(fluent):
-                        own.append(Example(terms, kept, reference.weight))
+        for fluent in fluent_sentences(condenser.language, words, condenser.disfluencies(words)):
+            spoken = [words[position] for position in fluent]
+            terms = condenser.terms(spoken, condenser.analyse(spoken), [None] * len(spoken), set())
+            for shares in versions:
+                kept = np.array([0.0, *(shares[position] for position in fluent), 0.0])
+                if 0 < kept.sum() < len(fluent):
+                    own.append(Example(terms, kept, reference.weight))
         found.append(own)
     return found
 

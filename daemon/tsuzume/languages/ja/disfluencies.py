@@ -9,7 +9,9 @@ from tsuzume.languages.ja.tokens import FILLER
 from tsuzume.languages.pack import Word
 
 # Real words as well as fillers: what surrounds them decides.
-_AMBIGUOUS = frozenset("あの その この まあ まぁ ま なんか こう え ええ あ う ん ほら".split())
+_AMBIGUOUS = frozenset(
+    ["あの", "その", "この", "まあ", "まぁ", "ま", "なんか", "こう", "え", "ええ", "あ", "う", "ん", "ほら"]
+)
 _REPAIR_MARKER = re.compile(
     r"(?:あっ?|いや|いえ)*(?:(?:大変)?失礼(?:いた|致)?しました|失礼|もとい|訂正(?:いた|致)?します|訂正です|すみません|すいません"
     r"|ごめんなさい|ごめん|申し訳(?:ありません|ございません)|(?:言い)?間違え(?:まし)?た|違いました|違います|違う|じゃなかった|ではありませんでした)+(?:正しくは)?"
@@ -78,8 +80,10 @@ def _is_filler(words: Sequence[Word], position: int) -> bool:
             or (set_off and previous.tag not in NOMINAL_TAGS)
             or previous.tag in ("CCONJ", "INTJ", "ADV")
         )
+    if word.text == "こう":
+        return word.tag == "ADV" and (set_off or following.tag in NOMINAL_TAGS and "サ変" not in following.detail)
     if word.text == "ええ":
-        return previous is not None and word.tag == "INTJ"
+        return previous is not None and word.tag == "INTJ" and following.tag not in FUNCTION_TAGS
     return (set_off and word.tag in ("INTJ", "ADV")) or word.detail == FILLER
 
 
@@ -181,7 +185,7 @@ def _slip_start(words: Sequence[Word], floor: int, marker: int, resume: int, sai
     elif said.endswith(("違う", "失礼")) and not words[resume - 1].after and said[0] not in "あい":
         needed = 1.0 if unfinished else 1.7
     else:
-        needed = 0.7 if unfinished else 1.0
+        needed = 0.7 if unfinished or (said[0] in "あい" and len(said) > 2) else 1.0
     best, start = 0.0, None
     for size in range(1, min(len(before), len(after)) + 1):
         scores = [

@@ -4,7 +4,7 @@ import numpy as np
 
 from tsuzume.languages.analysis import Analysis, Rules
 from tsuzume.languages.arrays import Ints
-from tsuzume.languages.ja import cues, syntax
+from tsuzume.languages.ja import cues, habits, syntax
 from tsuzume.languages.ja.tree import Tree
 from tsuzume.languages.network import code, table
 
@@ -12,7 +12,9 @@ COLUMNS = (
     *("phrase", "word", "kind", "part"),  # of the word; the rest are of its phrase
     *syntax.COLUMNS,
     *("text", "role", "cues", "cues_below", "meta", "size", "subtree", "level", "reach", "place", "from_end"),
-    *("dependents", "certainty", "repeated", "clause_end", "clause_verb", "clause_meta", "needed"),
+    *("dependents", "certainty", "repeated", "clause_end", "clause_verb", "clause_meta", "needed", "quantity"),
+    *habits.COLUMNS,
+    *("opening_modified", "words", "inner_rank", "siblings"),
 )
 _BEFORE_CORE, _CORE, _TAIL = range(3)
 _SALIENT = cues.NEGATION | cues.BAN | cues.HEDGE | cues.CLAIM | cues.META
@@ -22,7 +24,7 @@ def _bucket(value: int) -> int:
     return value if value < 4 else (value * value).bit_length()
 
 
-def describe(tree: Tree, syntax_rows: Ints, rules: Rules) -> Analysis:
+def describe(tree: Tree, syntax_rows: Ints, rules: Rules, known: habits.Habits) -> Analysis:
     words, phrases, heads = tree.words, tree.phrases, tree.heads
     count = len(phrases)
     sizes = [len(phrase.content) + len(phrase.tail) for phrase in phrases]
@@ -41,13 +43,16 @@ def describe(tree: Tree, syntax_rows: Ints, rules: Rules) -> Analysis:
     seen = set()
     for index, phrase in enumerate(phrases):
         clause, anchor = clauses[index], phrase.anchor
+        siblings = tree.dependents[heads[index]] if index < count - 1 else [index]
         phrase_rows.append((
             code(phrase.content + phrase.tail), tree.roles[index], tree.core_cues[index], tree.cues_below[index] & _SALIENT,
             bool(tree.cues_below[index] & cues.META), _bucket(sizes[index]), _bucket(subtrees[index]), min(levels[index], 5),
             _bucket(heads[index] - index), index and 1 + 5 * index // count, _bucket(count - index),
             min(len(tree.dependents[index]), 3), certainties[index], phrase.core.lemma in seen,
             code(phrases[clause].tail[-5:]), code(phrases[clause].core.lemma),
-            tree.roles[clause] + 16 * bool(tree.cues[clause] & cues.META), anchor in needed,
+            tree.roles[clause] + 16 * bool(tree.cues[clause] & cues.META), anchor in needed, tree.quantities[index],
+            *tree.habits[index], known.get(phrase.words[0].text, habits.UNKNOWN)[1],
+            min(anchor - phrase.start, 3), min(len(siblings) - siblings.index(index), 4), min(len(siblings), 4),
         ))  # fmt: skip
         seen.add(phrase.core.lemma)
         above = phrases[heads[index]].anchor if index < count - 1 else len(words)

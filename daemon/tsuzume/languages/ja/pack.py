@@ -11,6 +11,7 @@ from tsuzume.languages.ja.breaks import JapaneseBreaks
 from tsuzume.languages.ja.chunking import number_phrases
 from tsuzume.languages.ja.disfluencies import find_disfluencies
 from tsuzume.languages.ja.features import describe
+from tsuzume.languages.ja.habits import Habits, read_habits
 from tsuzume.languages.ja.meaning import meaning_rules
 from tsuzume.languages.ja.phrases import phrases_of
 from tsuzume.languages.ja.syntax import arcs_of
@@ -32,6 +33,10 @@ class Japanese(Language):
     @cached_property
     def _grammar(self) -> Network:
         return Network.load(self.model("grammar.npz"))
+
+    @cached_property
+    def _habits(self) -> Habits:
+        return read_habits(self.model("habits.npz"))
 
     @cached_property
     def breaks(self) -> Breaks:
@@ -63,8 +68,8 @@ class Japanese(Language):
     def analyse(self, words: Sequence[Word]) -> Analysis:
         phrases = phrases_of(words)
         arcs = arcs_of(phrases)
-        tree = Tree.read(words, phrases, arcs.parse(self._grammar))
-        return describe(tree, arcs.rows, meaning_rules(tree))
+        tree = Tree.read(words, phrases, arcs.parse(self._grammar), self._habits)
+        return describe(tree, arcs.rows, meaning_rules(tree), self._habits)
 
     def render(self, words: Sequence[Word], kept: Sequence[int]) -> str:
         return rendering.render(words, kept)

@@ -1,5 +1,6 @@
 """What the grammar and the rules need to know about each phrase."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -8,6 +9,12 @@ from tsuzume.languages.ja.tokens import COMMAS
 from tsuzume.languages.pack import Word
 
 _COMMAS = frozenset(COMMAS)
+_INFLECTING = frozenset({"VERB", "ADJ", "AUX"})
+# These are particles, though built from verbs.
+_COMPOUND_PARTICLE = re.compile(
+    "(?:など)?(?:に(?:つ[いき]|お[いきけ]|よ[っりる]|[対関際][しす]る?|と[っり]|わた[っり])る?|と(?:し|いたし)(?=ま?し?て)|と?って?いう|という|[にで])"
+    "(?:まし)?て?[はもの]?|というの[はがをも]"
+)
 
 
 @dataclass(slots=True)
@@ -36,19 +43,13 @@ def phrases_of(words: Sequence[Word]) -> list[Phrase]:
         own = [words[k] for k in positions]
         size = 1
         while size < len(own) and own[size].tag not in FUNCTION_TAGS and own[size].lemma != "為る":
+            if own[size].tag == "NOUN" and own[size - 1].detail.endswith("連体形"):
+                break  # the 次第 of 申し上げる次第です is part of the ending
             size += 1
-        predicate = False
-        for word in own[size - 1 :]:
-            if (
-                word.tag == "ADP"
-                and word.text in ("に", "と")
-                and own[-1].lemma in ("て", "は", "も", "の", "よる", "言う")
-            ):
-                break  # について and という are particles, though built from verbs
-            if word.tag in ("VERB", "ADJ", "AUX"):
-                predicate = True
-                break
         texts = [word.text for word in own]
+        tail = "".join(texts[size:])
+        inflected = own[size - 1 : size] if _COMPOUND_PARTICLE.fullmatch(tail) else own[size - 1 :]
+        predicate = not _INFLECTING.isdisjoint([word.tag for word in inflected])
         comma = not _COMMAS.isdisjoint(words[end - 1].after)
         phrases.append(
             Phrase(
@@ -58,7 +59,7 @@ def phrases_of(words: Sequence[Word]) -> list[Phrase]:
                 positions[size - 1],
                 own[size - 1],
                 "".join(texts[:size]),
-                "".join(texts[size:]),
+                tail,
                 comma,
                 predicate,
             )

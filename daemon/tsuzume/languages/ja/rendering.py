@@ -33,6 +33,8 @@ def _separator(words: Sequence[Word], left: int, right: int) -> str:
     if after.phrase == before.phrase or after.tag in FUNCTION_TAGS:
         return ""
     following = words[left + 1]
+    if following.tag == after.tag == "NUM" and following.phrase == before.phrase:
+        return ""  # a repaired number takes the slip's place
     # Two nouns brought together would read as one compound, and two numbers as one number.
     fused = (
         before.tag in NOMINAL_TAGS

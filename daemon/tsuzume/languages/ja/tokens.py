@@ -20,7 +20,7 @@ _COUNTED = re.compile(r"\w|(?<=\d)(?:%|\.(?=\d))|(?<!\w)[$-](?=\d)")
 # Drawn-out sounds derail the tokeniser when no comma sets them off, so it is shown commas in their place.
 _HESITATION = re.compile(
     r"(?<![ねへげいめぜ])(?:え[ーぇ〜]+っ?と(?![いてもこきり])[ーぉ]*|ええっ?と(?![いてもこきり])ー*|えっと[ーぉ]*|え[ーぇ〜]+)"
-    r"|[あそ]の[ーぉ〜]+|[あそ]のう(?![ちえしわみたでまらそ])|う[ー〜]+んと?(?![いてもこきり])|うーん|(?<![さなまゃわ])あー+|んー+と?|まー+"
+    r"|[あそ]の[ーぉ〜]+|[あそ]のう(?![ちえしわみたでまらそ])|う[ー〜]+んと?(?![いてもこきり])|うーん|(?<![さなまゃわ])あー+|んー+と?|まー+|(?<![いさまたあ])まあ(?![まりるっげ]|い[だて])ー*"
 )
 _UNSAFE = re.compile("[\x00\ud800-\udfff]")
 # Sudachi refuses more than 49,149 bytes, before or after its own normalising.

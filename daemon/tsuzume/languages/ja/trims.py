@@ -11,6 +11,29 @@ from tsuzume.languages.ja.tree import CLAUSE, ROOT, Tree
 _COPULA = "です|だ|である|であります|でございます"
 _TONE = "(?:よね|ね|よ|な)?"
 _KANJI = re.compile("[一-龥々ァ-ヶー]{2,}")
+# Without its passive ending, 殺害された would turn the victim into the killer; with these nobody can be mistaken.
+_EVENTS = frozenset(
+    [
+        "実施",
+        "開催",
+        "発表",
+        "公開",
+        "予定",
+        "確認",
+        "発見",
+        "発売",
+        "放送",
+        "設置",
+        "開始",
+        "観測",
+        "決定",
+        "可決",
+        "否決",
+        "解除",
+        "延期",
+        "中止",
+    ]
+)
 _PLAIN = "[るたいうくすつむぶぐだ]"
 
 # Each pattern reads a phrase's tail after a letter for its core: N noun, S noun that takes する, V verb whose stem
@@ -25,6 +48,10 @@ _TRIMS = [
         "^[NS](など|なんか)(?:[がをにでのはへ]|から)",
         "^[NS](のほう)(?:[をにでのはへ]|から)",
         "^[NS](です)とか",
+        "^[NS](?:など)?に(対して|対しまして|対し)[はも]?、?$",
+        "^[NS](である)と",
+        "^[NS](?:など)?に(は)、?$",
+        "^Sし(てまいり)ま",
         "(?:^V|^Sし|[らさわかた]れ)(て|ており|ておりまして|ていて|まして)、$",
         "(?:^G|おり|あり|なり)(まして)、?$",
         "(?:^V|^Sし|れ|[てで]い|[てで]き|でき|いたし)(まし)た",
@@ -71,6 +98,14 @@ def trims(tree: Tree) -> Iterator[tuple[int, int]]:
             continue
         if _joins_next_noun(tree, index):
             yield phrase.end - len(phrase.words) + phrase.words.index(core) + 1, phrase.end
+        elif _is_split_verb(tree, index):
+            yield phrase.end - 1, phrase.end
+        elif (
+            tree.roles[index] == ROOT
+            and core.lemma in _EVENTS
+            and phrase.tail in ("された", "されました", "される", "されます")
+        ):
+            yield phrase.anchor + 1, phrase.end
         elif phrase.tail == "に" and core.lemma in ("為", "ため", "際") and tree.dependents[index]:
             yield phrase.end - 1, phrase.end
         if core.tag == "VERB":
@@ -95,6 +130,14 @@ def trims(tree: Tree) -> Iterator[tuple[int, int]]:
             )
 
 
+def _is_split_verb(tree: Tree, index: int) -> bool:
+    """調査をする, which says the same without を."""
+    phrase = tree.phrases[index]
+    if phrase.tail != "を" or "サ変" not in phrase.core.detail or tree.dependents[index] or phrase.last.after:
+        return False
+    return tree.heads[index] == index + 1 and tree.phrases[index + 1].words[0].lemma in ("為る", "致す")
+
+
 def _joins_next_noun(tree: Tree, index: int) -> bool:
     """Whether the phrase can lose its particle and run on into the next: 台風の接近, 国際的な問題."""
     phrase = tree.phrases[index]
@@ -113,6 +156,7 @@ def _joins_next_noun(tree: Tree, index: int) -> bool:
     return (
         (phrase.tail == "の" or (phrase.tail == "な" and phrase.content.endswith("的")))
         and opening.tag == "NOUN"
+        and not tree.quantities[index]
         and not tree.core_cues[index] & cues.HOLLOW
-        and all(_KANJI.fullmatch(text) for text in (phrase.content[-2:], opening.text))
+        and all(_KANJI.fullmatch(text) for text in (phrase.content[-2:], following.content[:2]))
     )

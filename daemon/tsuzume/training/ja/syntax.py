@@ -109,6 +109,37 @@ class Parsed(NamedTuple):
         heads = [*self.heads[:-1], size + len(other.phrases) - 1, *(size + head for head in other.heads)]
         return Parsed([*self.phrases[:-1], self.phrases[-1].rstrip("。") + "、", *other.phrases], heads)
 
+    def interrupted(self, aside: "Parsed", link: str, after: int) -> "Parsed":
+        """With a remark such as 余談ですが、 put in after one of the root's dependents."""
+        size, at = len(aside.phrases), after + 1
+        moved = [head + size * (head >= at) for head in self.heads]
+        phrases = [
+            *self.phrases[:after],
+            self.phrases[after].rstrip("、") + "、",
+            *aside.phrases[:-1],
+            aside.phrases[-1].rstrip("。") + link,
+        ]
+        heads = [*moved[:at], *(at + head for head in aside.heads[:-1]), moved[-1] - 1, *moved[at:]]
+        return Parsed([*phrases, *self.phrases[at:]], heads)
+
+    def spoken(self, polite: Sequence["Parsed"], choose: random.Random) -> "Parsed":
+        """As it might be said. The treebanks are of writing, which has few asides and run-on sentences."""
+        chance, varied = choose.random(), self
+        root = len(self.phrases) - 1
+        places = [
+            k
+            for k in range(root)
+            if self.heads[k] == root and self.phrases[k].rstrip("、").endswith(tuple("はがでもをに"))
+        ]
+        if polite and chance < 0.15 and places:
+            link = choose.choice(["が、", "が、", "けれども、", "けど、", "ので、", "、"])
+            varied = self.interrupted(choose.choice(polite), link, choose.choice([places[0], *places]))
+        elif polite and chance < 0.25:
+            varied = (
+                choose.choice(polite).followed_by(self) if chance < 0.2 else self.followed_by(choose.choice(polite))
+            )
+        return varied.unpunctuated() if choose.random() < (0.7 if varied is self else 0.3) else varied
+
     def words(self) -> list[Word]:
         """Tokenised, with the treebank's own phrases."""
         words = tokenise("".join(self.phrases))
@@ -174,14 +205,14 @@ def train_syntax(treebanks: Sequence[Path], folder: Path) -> dict[str, float]:
     compounds = _train_compounds(sentences)
     compounds.save(folder / "compounds.npz")
     choose = random.Random(0)
+    polite = [
+        parsed
+        for parsed in sentences
+        if len(parsed.phrases) < 6 and parsed.phrases[-1].endswith(("ます。", "です。", "ました。"))
+    ]
     trees = []
     for parsed in track(sentences, "Reading trees"):
-        spoken = (
-            parsed.followed_by(choose.choice(sentences))
-            if parsed.phrases[-1].endswith(("す。", "した。", "ん。")) and choose.random() < 0.4
-            else parsed
-        )
-        trees += [_tree(parsed), _tree(spoken.unpunctuated() if choose.random() < 0.6 else spoken, compounds)]
+        trees += [_tree(parsed), _tree(parsed.spoken(polite, choose), compounds)]
     train_grammar([tree for tree in trees if tree], GRAMMAR, passes=4).save(folder / "grammar.npz")
 
     grammar, accuracies = Network.load(folder / "grammar.npz"), {}

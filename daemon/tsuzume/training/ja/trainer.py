@@ -1,17 +1,18 @@
 """The sources and settings behind the bundled Japanese models."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
 from pathlib import Path
 
 from tsuzume.condensing.scoring import JOIN_SLOTS, KEEP_SLOTS
-from tsuzume.corpora import Record, records
-from tsuzume.evaluation.references import Reference, read_references
+from tsuzume.corpora import records
+from tsuzume.evaluation.references import Reference, read_references, sentences_of
 from tsuzume.languages.ja.features import COLUMNS
 from tsuzume.languages.network import Layout
+from tsuzume.training.ja.habits import write_habits
 from tsuzume.training.ja.syntax import train_syntax
 from tsuzume.training.pipeline import LABELS, Trainer
 from tsuzume.training.scores import Recipe
+from tsuzume.training.trigrams import Corpus
 
 # How much each source counts. News is the style that captions should read like.
 TEXT_WEIGHTS = {
@@ -34,14 +35,17 @@ KEEP = Layout(
             "word.size", "word.subtree", "word.level", "word.reach", "word.place", "word.from_end", "word.dependents",
             "word.cues", "word.cues_below", "word.detail", "word.final", "word.repeated", "word.needed", "word.comma word.place",
             "parent.lemma", "parent.role parent.detail", "word.depth", "word.certainty", "word.opening",
+            "word.rarity", "word.takes", "parent.rarity", "parent.modified word.inner_rank", "parent.opening_modified word.reach",
+            "word.inner_rank word.siblings", "parent.words word.reach", "word.quantity", "word.words",
         )),
         *(f"word.part word.tail {other}" for other in ("word.comma", "word.detail", "word.lemma", "parent.lemma", "word.meta")),
         *("word.part word.lemma parent.lemma", "word.part word.clause_end word.clause_meta", "word.part word.clause_verb word.clause_meta"),
         *("word.word previous.word", "word.word next.word", "word.word word.clause_meta"),
+        "word.part word.ending parent.governs word.inner_rank",
     ],
     deep=[
         *(f"word.{column}" for column in COLUMNS[1:] if column not in ("text", "punctuated")),
-        *(f"parent.{column}" for column in ("lemma", "detail", "role", "ending", "cues", "dependents", "needed")),
+        *(f"parent.{column}" for column in ("lemma", "detail", "role", "ending", "cues", "dependents", "needed", "rarity", "modified", "governs", "opening_modified", "words")),
         *("grandparent.role", "previous.kind", "next.kind"),
     ],
     hidden=24,
@@ -56,10 +60,12 @@ JOIN = Layout(
         *("first.word last.word size", "left.word first.word last.word", "first.part last.part size", "left.kind first.word right.kind"),
         *("last.role size", "last.tail last.comma", "last.text", "last.role parent.role", "last.ending parent.lemma"),
         *("last.lemma last.role", "last.role last.place", "left.role last.role", "last.role last.meta size", "first.first last.role"),
+        *("last.role right.opening_modified right.words", "last.ending right.governs", "last.role right.rarity", "last.role right.lemma"),
     ],
     deep=[
         *(f"{slot}.{column}" for slot in ("left", "right", "first", "last") for column in ("word", "kind", "part", "role")),
         *("size", "last.lemma", "last.detail", "last.comma", "left.comma", "last.cues", "last.cues_below", "parent.detail", "parent.role"),
+        *("right.opening_modified", "right.governs", "right.rarity", "right.words", "last.rarity", "last.ending"),
     ],
     hidden=16,
     wide_bits=18,
@@ -67,28 +73,10 @@ JOIN = Layout(
 )  # fmt: skip
 
 
-def _sentences(record: Record) -> list[str]:
-    sentences: list[str] = record.get("sentences") or [s for paragraph in record["paragraphs"] for s in paragraph]
-    return sentences
-
-
-def _labelled(data: Path) -> Iterator[Reference]:
-    """Our own model-labelled captions. Those of corpus sentences are stored as pointers, without the text."""
-
-    @cache
-    def corpus(name: str) -> dict[str, Record]:
-        return {record["id"]: record for record in records(data / f"{name}.jsonl.xz")}
-
-    for path in sorted(LABELS.glob("ja_*.jsonl")):
-        for number, label in enumerate(records(path, "deleted")):
-            text = label.get("text") or _sentences(corpus(label["corpus"])[label["doc"]])[label["sentence"]]
-            deleted = [{offset for span in spans for offset in range(*span)} for spans in label["deleted"]]
-            captions = ["".join(mark for offset, mark in enumerate(text) if offset not in gone) for gone in deleted]
-            yield Reference("ja", label.get("doc", f"{path.stem}-{number}"), text, captions)
-
-
 class JapaneseTrainer(Trainer):
-    recipe = Recipe(KEEP, JOIN, pull=2.0, margin=0.1, tightness=0.25, fill=0.3, confidence=4.0)
+    recipe = Recipe(
+        KEEP, JOIN, pull=2.0, margin=0.1, tightness=0.25, fill=0.5, confidence=4.0, passes=4, rate=0.02, dropout=0.4
+    )
 
     def text(self, data: Path) -> Iterator[tuple[str, float]]:
         # The scores are fitted on sentences that the trigram model has not seen, as it will meet them in use.
@@ -96,7 +84,10 @@ class JapaneseTrainer(Trainer):
         for name, weight in TEXT_WEIGHTS.items():
             for record in records(data / "ja" / f"{name}.jsonl.xz"):
                 if record.get("split", "train") == "train":
-                    yield from ((sentence, weight) for sentence in _sentences(record) if sentence not in held_out)
+                    yield from ((sentence, weight) for sentence in sentences_of(record) if sentence not in held_out)
+
+    def describe_words(self, corpus: Corpus, folder: Path) -> None:
+        write_habits(corpus, folder / "ja/habits.npz")
 
     def treebanks(self, data: Path) -> list[Path]:
         return [data / f"ja/treebank/{name}.jsonl.xz" for name in ("wac", "kwdlc", "gsd_train_derived", "gsd")]
@@ -108,7 +99,7 @@ class JapaneseTrainer(Trainer):
         probes = (probe for probe in records(LABELS / "probes.jsonl") if probe["lang"] == "ja")
         return [
             *read_references(data / SHARED_REFERENCES, "ja"),
-            *_labelled(data),
+            *(label for path in sorted(LABELS.glob("ja_*.jsonl")) for label in read_references(path, "ja", data=data)),
             *(Reference("ja", probe["id"], probe["text"], [probe["good"]]) for probe in probes),
         ]
 

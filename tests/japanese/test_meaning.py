@@ -1,0 +1,75 @@
+import numpy as np
+import pytest
+
+import tsuzume
+from tsuzume.condensing.condenser import load_condenser
+
+
+def every_caption(text):
+    candidates = load_condenser("ja").prepare(text)
+    [sentence] = candidates.sentences
+    lengths = np.flatnonzero(np.isfinite(sentence.paths.scores))
+    return [candidates.caption(sentence.kept(length), length).text for length in lengths]
+
+
+@pytest.mark.parametrize(
+    ("text", "kept", "needed"),
+    [
+        ("私はあしたの会議には行きません。", "行き", "行きません"),
+        ("濡れた手でスイッチに触ってはいけません。", "触っ", "濡れた手で"),
+        ("この川はおそらく今夜あふれます。", "あふれ", "おそらく"),
+        ("男は詐欺の疑いできのう逮捕されました。", "逮捕", "疑い"),
+        ("雨が降れば、あすの試合は中止になります。", "中止", "降れば"),
+        ("警察は現場で偽の一万円札を見つけました。", "一万円札", "偽の"),
+        ("あすの最低気温は氷点下5度になりそうです。", "5度", "氷点下"),
+        ("窓口は午前9時から午後5時まで開いています。", "5時", "9時"),
+        ("被告の話では、先に手を出したのは店員でした。", "店員", "被告の話"),
+        ("会社は製品に欠陥はないと強く主張しています。", "欠陥", "主張"),
+        ("市は新作の「海の見える小さな町」をきのう公開しました。", "町", "「海の見える小さな町」"),
+        ("祖母はあの町で長く店を営んでいました。", "町", "あの"),
+        ("効果があると言われていますが、根拠はありません。", "効果", "ありません"),
+    ],
+)
+def test_what_is_kept_keeps_what_it_needs_at_every_length(text, kept, needed):
+    captions = [caption for caption in every_caption(text) if kept in caption]
+    assert captions
+    assert all(needed in caption for caption in captions), captions
+
+
+def test_brackets_stay_paired_at_every_length():
+    captions = every_caption(
+        "監督は「本当に、最後までよく走ってくれた選手たちに感謝したい」と笑顔で（記者団に）話しました。"
+    )
+    assert len(captions) > 5
+    assert all(c.count("「") == c.count("」") == 1 and c.count("（") == c.count("）") for c in captions), captions
+
+
+def test_a_passive_never_turns_active():
+    assert all(
+        "された" in caption or "されました" in caption
+        for caption in every_caption("きのう駅前で男性が殺害されました。")
+    )
+
+
+def test_a_news_credit_may_go():
+    assert tsuzume.condense("共同通信によると、首相はあす帰国する。", ratio=0.6).text.startswith("首相は")
+
+
+@pytest.mark.parametrize(
+    ("spoken", "fluent"),
+    [
+        ("えーと、あのー、会議はですね、三時からです。", "会議は、三時からです。"),
+        ("会議はえー三時からあのー始まります", "会議は三時から始まります"),
+        ("あの、あの人が来ました。", "あの人が来ました。"),
+        ("これは、これは大事です。", "これは大事です。"),
+        ("一人一人が考えます。", "一人一人が考えます。"),
+        ("母の母の家です。", "母の母の家です。"),
+        ("開演は午後六時、いや、七時です。", "開演は午後七時です。"),
+        ("風は北から、失礼しました、南から吹きます。", "風は南から吹きます。"),
+        ("子どもは注射がいやだと泣きました。", "子どもは注射がいやだと泣きました。"),
+        ("𠮷野家でｶﾌｪ☕ f***", "𠮷野家でｶﾌｪ☕ f***"),
+        ("ありがとうございます。" * 30, "ありがとうございます。"),
+    ],
+)
+def test_disfluencies_go_and_their_lookalikes_stay(spoken, fluent):
+    assert tsuzume.condense(spoken, ratio=1).text == fluent
