@@ -1,0 +1,279 @@
+"""The journal as the event loop sees it: group commit in one thread, reads in another, and a disk that may fail."""
+
+import asyncio
+import logging
+import secrets
+import sqlite3
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from tsuzume.journal.folder import remove, write_private
+from tsuzume.journal.records import Entry, JournalError, Rewrite, Saved, Stored, Summary, amended, chained
+from tsuzume.journal.store import LAST, Reader, Writer
+from tsuzume.live.events import Event
+
+PATIENCE = 1.0  # seconds that a caption waits for the disk
+RETRY = 1.0
+UNWRITTEN_EVENTS = 500  # of one channel, kept for when a failing disk comes back
+RECEIPT_SECONDS = 7 * 86400
+
+log = logging.getLogger(__name__)
+Result = TypeVar("Result")
+_DISK_ERRORS = (sqlite3.Error, OSError, msgspec.DecodeError)
+
+
+def new_epoch() -> str:
+    return secrets.token_hex(8)
+
+
+class Journal:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.problem: str | None = None
+        self.failures = 0
+        self.events_lost = 0
+        self.epoch = new_epoch()
+        self._writer: Writer | None = None
+        self._reader: Reader | None = None
+        self._writing_thread = ThreadPoolExecutor(1, "journal-writer")
+        self._reading_thread = ThreadPoolExecutor(1, "journal-reader")
+        self._queued: dict[str, Entry] = {}
+        self._writing: dict[str, Entry] = {}
+        self._waiters: list[asyncio.Future[bool]] = []
+        self._rewrites: dict[str, tuple[Rewrite, int]] = {}  # each with the seq that it has reached
+        self._log_is_stale = True
+        self._work = asyncio.Event()
+        self._erased = asyncio.Event()
+        self._renouncing: asyncio.Future[None] | None = None
+        try:
+            self._open_writer()
+            self.epoch = self._lasting_epoch()
+        except _DISK_ERRORS as error:
+            self._fail(str(error))
+        self._task = asyncio.create_task(self._keep_writing())
+        self._work.set()
+
+    async def write(self, channel: str, entry: Entry) -> bool:
+        """Whether the entry is on disk. One that is not is tried again until the disk takes it."""
+        self._queue(channel, entry.after(self._queued[channel]) if channel in self._queued else entry)
+        self._work.set()
+        if entry.erases:
+            self._erased.clear()
+        if self.problem:
+            return False
+        self._waiters.append(stored := asyncio.get_running_loop().create_future())
+        try:
+            async with asyncio.timeout(PATIENCE):
+                return await stored
+        except TimeoutError:
+            self._fail("the disk is not answering")
+            return False
+
+    async def erased(self) -> None:
+        """Wait, but not for long, until words that were taken back are off the disk."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(0 if self.problem else 2 * PATIENCE):
+                await self._erased.wait()
+
+    async def renounce_epoch(self) -> bool:
+        """Make the next start choose a new epoch. Deleting a file works on a full disk, where writing one would not."""
+        self._renouncing = self._renouncing or asyncio.ensure_future(asyncio.to_thread(remove, self.folder / "epoch"))
+        await asyncio.wait([self._renouncing], timeout=PATIENCE)
+        return self._renouncing.done() and not self._renouncing.exception()
+
+    def owes(self, channel: str) -> bool:
+        return channel in self._queued or channel in self._writing or channel in self._rewrites
+
+    @property
+    def unwritten(self) -> int:
+        return sum(len(entry.events) for entries in (self._queued, self._writing) for entry in entries.values())
+
+    async def channels(self) -> list[Summary]:
+        return await self._read(Reader.channels)
+
+    async def unfinished(self) -> list[str]:
+        """The channels that still had work to do when the daemon last stopped."""
+        return await self._read(Reader.unfinished)
+
+    async def saved(self, channel: str, events: int, receipts: int) -> Saved | None:
+        return await self._read(lambda reader: reader.saved(channel, events, receipts))
+
+    async def receipt(self, channel: str, key: int) -> int | None:
+        return await self._read(lambda reader: reader.receipt(channel, key))
+
+    async def count(self, channel: str, since: int, until: int) -> int:
+        return await self._read(lambda reader: reader.count(channel, since, until))
+
+    async def after(self, channel: str, since: int, until: int = LAST) -> list[Event]:
+        """The first few events after `since`."""
+        return [event for _, event in await self._page(channel, since, until)]
+
+    async def span(self, channel: str, since: int = 0, until: int = LAST) -> list[Stored]:
+        """Every event after `since`, up to and including `until`."""
+        found: list[Stored] = []
+        while page := await self._page(channel, since, until):
+            found += page
+            since = page[-1].event.seq
+        return found
+
+    async def expire(self, retention: Callable[[str], float | None]) -> None:
+        """Delete what is older than each channel's retention in seconds, a little at a time."""
+        now = time.time()
+        for channel, _, _ in await self.channels():
+            while await self._change(partial(Writer.expire_receipts, channel=channel, before=now - RECEIPT_SECONDS)):
+                pass
+            seconds = retention(channel)
+            while seconds and await self._change(partial(Writer.expire_events, channel=channel, before=now - seconds)):
+                self._log_is_stale = True
+        self._work.set()
+
+    async def close(self) -> None:
+        self._task.cancel()
+        await asyncio.wait([self._task])
+        with suppress(JournalError, TimeoutError):
+            async with asyncio.timeout(5 * PATIENCE):
+                await self._commit()
+                if self._reader:
+                    await self._read(Reader.close)
+                await self._change(Writer.close)
+
+    async def _page(self, channel: str, since: int, until: int) -> list[Stored]:
+        """Words that were taken back stay out of sight even while the disk lags behind."""
+        owed = [entries[channel] for entries in (self._writing, self._queued) if channel in entries]
+        changes = [event for entry in owed for _, event in entry.events if event.target is not None]
+        rewrite = self._rewrites[channel][0] if channel in self._rewrites else None
+        for entry in owed:
+            rewrite = chained(rewrite, entry.rewrite)
+
+        def read(reader: Reader) -> list[Stored]:
+            page = reader.page(channel, since, until)
+            for change in changes:
+                page = [Stored(time, amended(event, change)) for time, event in page]
+            return [Stored(time, rewrite(event)) for time, event in page] if rewrite else page
+
+        return await self._read(read)
+
+    async def _keep_writing(self) -> None:
+        while True:
+            await self._work.wait()
+            self._work.clear()
+            try:
+                await self._commit()
+                await self._erase()
+            except JournalError as error:
+                self._fail(str(error))
+                await asyncio.sleep(RETRY)
+                self._work.set()
+
+    async def _commit(self) -> None:
+        """Everything that arrived during one commit shares the next."""
+        if not self._queued:
+            return
+        self._writing, self._queued = self._queued, {}
+        waiters, self._waiters = self._waiters, []
+        stored = False
+        try:
+            await self._change(partial(Writer.write, entries=self._writing))
+            stored = True
+        finally:
+            written, self._writing = self._writing, {}
+            for channel, entry in written.items():
+                if stored:
+                    self._note_erasure(channel, entry)
+                else:
+                    self._queue(channel, self._queued[channel].after(entry) if channel in self._queued else entry)
+            _answer(waiters, stored)
+        if self.problem:
+            log.info("the journal is being written again")
+            self.problem = None
+
+    def _note_erasure(self, channel: str, entry: Entry) -> None:
+        self._log_is_stale |= entry.erases
+        earlier, _ = self._rewrites.get(channel, (None, 0))
+        if entry.rewrite and (rewrite := chained(earlier, entry.rewrite)):
+            self._rewrites[channel] = rewrite, 0
+
+    async def _erase(self) -> None:
+        """Take one step towards a disk with no trace of withdrawn words. Commits go on between the steps."""
+        if self._rewrites:
+            channel, (rewrite, since) = next(iter(self._rewrites.items()))
+            reached = await self._change(lambda writer: writer.rewrite(channel, rewrite, since))
+            del self._rewrites[channel]
+            if reached is not None:
+                self._rewrites[channel] = rewrite, reached
+            self._log_is_stale = True
+            self._work.set()
+        elif self._log_is_stale and not await self._change(Writer.empty_log):
+            # Another program is in the middle of a read. Each try holds up captions, so tries are rare.
+            self._log_is_stale = False
+            asyncio.get_running_loop().call_later(RETRY, self._retry_emptying)
+        else:
+            self._log_is_stale = False
+            if not any(entry.erases for entry in self._queued.values()):
+                self._erased.set()
+
+    def _retry_emptying(self) -> None:
+        self._log_is_stale = True
+        self._work.set()
+
+    def _queue(self, channel: str, entry: Entry) -> None:
+        if (excess := len(entry.events) - UNWRITTEN_EVENTS) > 0 and self.problem:
+            # Corrections and retractions stay, since they change what is already on disk.
+            kept = [stored for stored in entry.events[:excess] if stored.event.target is not None]
+            self.events_lost += excess - len(kept)
+            entry.events[:excess] = kept
+        if len(entry.receipts) > 2 * UNWRITTEN_EVENTS:
+            entry.receipts = dict(list(entry.receipts.items())[-UNWRITTEN_EVENTS:])
+        self._queued[channel] = entry
+
+    def _fail(self, cause: str) -> None:
+        if not self.problem:
+            log.error("the journal cannot be written (%s); captions go on unstored", cause)
+        self.problem = f"the journal cannot be written: {cause}"
+        self.failures += 1
+        waiters, self._waiters = self._waiters, []
+        _answer(waiters, False)
+
+    def _lasting_epoch(self) -> str:
+        path = self.folder / "epoch"
+        if self._open_writer().is_new or not path.exists():
+            write_private(path, self.epoch)
+        return path.read_text()
+
+    def _open_writer(self) -> Writer:
+        self._writer = self._writer or Writer(self.folder)
+        return self._writer
+
+    def _open_reader(self) -> Reader:
+        self._reader = self._reader or Reader(self.folder)
+        return self._reader
+
+    async def _change(self, work: Callable[[Writer], Result]) -> Result:
+        return await _in_thread(self._writing_thread, lambda: work(self._open_writer()))
+
+    async def _read(self, work: Callable[[Reader], Result]) -> Result:
+        try:
+            async with asyncio.timeout(2 * PATIENCE if self.problem else 30):
+                return await _in_thread(self._reading_thread, lambda: work(self._open_reader()))
+        except TimeoutError:
+            raise JournalError("the disk is not answering") from None
+
+
+async def _in_thread(thread: ThreadPoolExecutor, work: Callable[[], Result]) -> Result:
+    try:
+        return await asyncio.get_running_loop().run_in_executor(thread, work)
+    except _DISK_ERRORS as error:
+        raise JournalError(str(error)) from error
+
+
+def _answer(waiters: list[asyncio.Future[bool]], stored: bool) -> None:
+    for waiter in waiters:
+        if not waiter.done():
+            waiter.set_result(stored)

@@ -1,0 +1,173 @@
+"""The journal's tables. Every call blocks, and one connection serves one thread at a time."""
+
+import sqlite3
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+import msgspec
+
+from tsuzume.errors import InputError
+from tsuzume.journal.records import Entry, Rewrite, Saved, Stored, Summary, amended
+from tsuzume.live.events import Event
+
+FILE_NAME = "journal.sqlite"
+VERSION = 1
+PAGE = 200  # events in one read, so that no reader keeps the log from being emptied
+LAST = (1 << 63) - 1
+
+_SCHEMA = f"""
+BEGIN;
+CREATE TABLE channels (
+    name TEXT PRIMARY KEY, time REAL NOT NULL, seq INTEGER NOT NULL,
+    waiting INTEGER NOT NULL, rewriting INTEGER NOT NULL, snapshot BLOB NOT NULL
+);
+CREATE TABLE events (
+    channel TEXT NOT NULL, seq INTEGER NOT NULL, target INTEGER, time REAL NOT NULL, event BLOB NOT NULL,
+    PRIMARY KEY (channel, seq)
+);
+CREATE INDEX amendments ON events (channel, target) WHERE target IS NOT NULL;
+CREATE TABLE receipts (
+    channel TEXT NOT NULL, key INTEGER NOT NULL, digest INTEGER NOT NULL, time REAL NOT NULL,
+    PRIMARY KEY (channel, key)
+) WITHOUT ROWID;
+PRAGMA user_version = {VERSION};
+COMMIT;
+"""
+_encode = msgspec.msgpack.Encoder().encode
+_decode = msgspec.msgpack.Decoder(Event).decode
+
+
+class Reader:
+    """Reads a journal, whether or not a daemon is writing it."""
+
+    _MODE = "ro"
+
+    def __init__(self, folder: Path) -> None:
+        self.path = folder.absolute() / FILE_NAME
+        address = f"{self.path.as_uri()}?mode={self._MODE}"
+        self._db = sqlite3.connect(address, uri=True, isolation_level=None, check_same_thread=False, timeout=1)
+        try:
+            (self.version,) = self._db.execute("PRAGMA user_version").fetchone()
+        except sqlite3.OperationalError:
+            raise
+        except sqlite3.DatabaseError as error:
+            raise InputError(f"{self.path} is damaged ({error}): restore it, or move it aside") from None
+        if self.version > VERSION:
+            raise InputError(f"{self.path} has format version {self.version}; this release reads {VERSION}")
+
+    def close(self) -> None:
+        self._db.close()
+
+    def channels(self) -> list[Summary]:
+        return [
+            Summary(*row) for row in self._db.execute("SELECT name, seq, time FROM channels WHERE seq ORDER BY name")
+        ]
+
+    def unfinished(self) -> list[str]:
+        return [name for (name,) in self._db.execute("SELECT name FROM channels WHERE waiting OR rewriting")]
+
+    def page(self, channel: str, since: int = 0, until: int = LAST, size: int = PAGE) -> list[Stored]:
+        """The first few events after `since`, up to and including `until`."""
+        query = "SELECT time, event FROM events WHERE channel = ? AND seq > ? AND seq <= ? ORDER BY seq LIMIT ?"
+        rows = self._db.execute(query, (channel, since, until, size)).fetchall()
+        return [Stored(time, _decode(event)) for time, event in rows]
+
+    def span(self, channel: str, since: int = 0, until: int = LAST) -> Iterator[Stored]:
+        while page := self.page(channel, since, until):
+            yield from page
+            since = page[-1].event.seq
+
+    def count(self, channel: str, since: int, until: int) -> int:
+        query = "SELECT count(*) FROM events WHERE channel = ? AND seq > ? AND seq <= ?"
+        return int(self._db.execute(query, (channel, since, until)).fetchone()[0])
+
+    def receipt(self, channel: str, key: int) -> int | None:
+        row = self._db.execute("SELECT digest FROM receipts WHERE channel = ? AND key = ?", (channel, key)).fetchone()
+        return int(row[0]) if row else None
+
+    def saved(self, channel: str, events: int, receipts: int) -> Saved | None:
+        query = "SELECT time, seq, snapshot, rewriting FROM channels WHERE name = ?"
+        if not (row := self._db.execute(query, (channel,)).fetchone()):
+            return None
+        time, seq, snapshot, rewriting = row
+        recent = [stored.event for stored in self.page(channel, seq - events, size=events)]
+        known = self._db.execute("SELECT key, digest FROM receipts WHERE channel = ? LIMIT ?", (channel, receipts))
+        return Saved(time, snapshot, recent, dict(known), bool(rewriting))
+
+
+class Writer(Reader):
+    """The one connection that changes the journal."""
+
+    _MODE = "rw"
+
+    def __init__(self, folder: Path) -> None:
+        # SQLite gives its log and shared memory the permissions of this file.
+        (folder / FILE_NAME).touch(0o600)
+        super().__init__(folder)
+        for setting in ("journal_mode = WAL", "synchronous = FULL", "secure_delete = ON", "busy_timeout = 20"):
+            self._db.execute(f"PRAGMA {setting}")
+        self.is_new = self.version == 0
+        if self.is_new:
+            self._db.executescript(_SCHEMA)
+
+    def write(self, entries: Mapping[str, Entry]) -> None:
+        with self._transaction():
+            for channel, entry in entries.items():
+                self._db.execute(
+                    "INSERT INTO channels VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT DO UPDATE "
+                    "SET time = ?2, seq = ?3, waiting = ?4, rewriting = rewriting OR ?5, snapshot = ?6",
+                    (channel, entry.time, entry.seq, entry.waiting, entry.rewrite is not None, entry.snapshot),
+                )
+                for time, event in entry.events:
+                    if event.target is not None:
+                        self._amend(channel, event)
+                    row = (channel, event.seq, event.target, time, _encode(event))
+                    self._db.execute("INSERT OR REPLACE INTO events VALUES (?, ?, ?, ?, ?)", row)
+                for key, digest in entry.receipts.items():
+                    receipt = (channel, key, digest, entry.time)
+                    self._db.execute("INSERT OR REPLACE INTO receipts VALUES (?, ?, ?, ?)", receipt)
+
+    def rewrite(self, channel: str, rewrite: Rewrite, since: int) -> int | None:
+        """Rewrite a few events after `since`. Returns the last one's `seq`, or None when there were no more."""
+        page = self.page(channel, since, size=PAGE // 4)
+        with self._transaction():
+            for _, event in page:
+                if (rewritten := rewrite(event)) is not event:
+                    self._replace(channel, rewritten)
+            if not page:
+                self._db.execute("UPDATE channels SET rewriting = 0 WHERE name = ?", (channel,))
+        return page[-1].event.seq if page else None
+
+    def expire_events(self, channel: str, before: float) -> int:
+        """Delete a few of the oldest events, and say how many."""
+        oldest = "SELECT rowid FROM events WHERE channel = ? ORDER BY seq LIMIT ?"
+        query = f"DELETE FROM events WHERE rowid IN ({oldest}) AND time < ?"
+        return self._db.execute(query, (channel, PAGE, before)).rowcount
+
+    def expire_receipts(self, channel: str, before: float) -> int:
+        old = "SELECT key FROM receipts WHERE channel = ?1 AND time < ?2 LIMIT ?3"
+        query = f"DELETE FROM receipts WHERE channel = ?1 AND key IN ({old})"
+        return self._db.execute(query, (channel, before, 10 * PAGE)).rowcount
+
+    def empty_log(self) -> bool:
+        """The write-ahead log holds old copies of pages. False when a reader was in the way."""
+        return not self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+
+    def _amend(self, channel: str, change: Event) -> None:
+        query = (
+            "SELECT event FROM events WHERE channel = ?1 AND seq = ?2 "
+            "UNION ALL SELECT event FROM events WHERE channel = ?1 AND target = ?2"
+        )
+        for (event,) in self._db.execute(query, (channel, change.target)).fetchall():
+            self._replace(channel, amended(_decode(event), change))
+
+    def _replace(self, channel: str, event: Event) -> None:
+        row = (event.target, _encode(event), channel, event.seq)
+        self._db.execute("UPDATE events SET target = ?, event = ? WHERE channel = ? AND seq = ?", row)
+
+    @contextmanager
+    def _transaction(self) -> Iterator[None]:
+        self._db.execute("BEGIN IMMEDIATE")
+        with self._db:
+            yield

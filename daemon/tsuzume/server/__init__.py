@@ -1,0 +1,1 @@
+"""The daemon: sockets, fan-out, access, metrics and pages."""
