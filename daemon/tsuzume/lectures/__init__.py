@@ -1,0 +1,1 @@
+"""A talk's index: its discourse markers, keywords, key sentences and sections."""

@@ -1,0 +1,126 @@
+"""Makes whole sentences of a transcript's utterances, which may be fragments, paragraphs or have no punctuation."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from tsuzume.languages.pack import Language
+from tsuzume.lectures.talks import Spoken, Talk
+from tsuzume.live.clock import Placed
+from tsuzume.live.segmenter import Reading
+from tsuzume.live.speech import Speech, stamped
+from tsuzume.live.vocabulary import vocabulary
+from tsuzume.messages import Flush, Utterance
+
+LONGEST_PAUSE = 3.0  # seconds, within a sentence
+# These are in characters.
+LONGEST_INTERJECTION = 25
+LONGEST_SENTENCE = 300  # a transcript with fewer full stops than this allows counts as having none
+LONGEST_PASSAGE = 4000
+
+_STOP = re.compile(r"[。．！？]|[.!?](?![\w.])")
+# After a short word with a capital, a stop may be an abbreviation's.
+_SURE_END = re.compile(r"(?:[。．！？!?]|(?<![A-Z])(?<![A-Z][a-z])(?<![A-Z][a-z]{2})(?<!Prof)(?<!\.)\.)[\"”)）]?$")
+
+
+def as_given(utterances: Iterable[Utterance]) -> Talk:
+    """Each utterance as one sentence."""
+    return Talk([Spoken(one.text, one.start, one.end, one.speaker) for one in utterances])
+
+
+def assemble(language: Language, events: Iterable[Utterance | Flush]) -> Talk:
+    events = list(events)
+    texts = [event.text for event in events if isinstance(event, Utterance)]
+    punctuated = sum(len(_STOP.findall(text)) for text in texts) * LONGEST_SENTENCE >= sum(map(len, texts))
+    assembler = _Assembler(language, punctuated)
+    for number, (event, following) in enumerate(pairwise([*events, Flush()])):
+        if isinstance(event, Utterance):
+            assembler.add(number, event, closed=isinstance(following, Flush))
+        else:
+            assembler.flush()
+    assembler.flush()
+    return Talk([sentence for _, sentence in sorted(assembler.done, key=lambda pair: pair[0])])
+
+
+@dataclass
+class _Passage:
+    """One speaker's words that are not yet cut into sentences."""
+
+    first: Utterance
+    opens_paragraph: bool
+    speech: Speech = field(default_factory=Speech)
+    numbers: list[int] = field(default_factory=list)  # of its utterances, by which sentences are put back in order
+    heard: int = 0  # how much everyone had said when it last grew
+
+
+class _Assembler:
+    def __init__(self, language: Language, punctuated: bool) -> None:
+        self._language, self._punctuated = language, punctuated
+        self._open: dict[str | None, _Passage] = {}
+        self._heard = 0
+        self._flushed = True
+        self.done: list[tuple[int, Spoken]] = []
+
+    def add(self, number: int, utterance: Utterance, closed: bool) -> None:
+        text = self._language.join([utterance.text])
+        if not text:
+            return
+        passage = self._open.pop(utterance.speaker, None)
+        if passage and not self._continues(passage, utterance):
+            self._release(passage)
+            passage = None
+        # A line of untimed text is a paragraph; a recogniser's flush is only a pause, which its times show.
+        opens_paragraph, self._flushed = self._flushed and utterance.start is None, False
+        self._heard += len(text)
+        closed = closed or _SURE_END.search(text, max(0, len(text) - 2)) is not None
+        plain = self._punctuated and len(text) <= LONGEST_SENTENCE and not _STOP.search(text[:-2])
+        if closed and plain and not passage:
+            self.done.append((number, Spoken(text, utterance.start, utterance.end, utterance.speaker, opens_paragraph)))
+            return
+        passage = passage or _Passage(utterance, opens_paragraph)
+        start = utterance.start if utterance.start is not None else passage.speech.end if passage.numbers else 0.0
+        end = max(start, utterance.end or start + self._language.length(text) / self._language.breaks.speaking_rate)
+        passage.speech = passage.speech.then(stamped(utterance, text, Placed(start, end, 0.0, False)), self._language)
+        passage.numbers.append(number)
+        passage.heard = self._heard
+        if closed or len(passage.speech.text) > LONGEST_PASSAGE:
+            self._release(passage, closed)
+        if not closed:
+            self._open[utterance.speaker] = passage
+
+    def flush(self) -> None:
+        for passage in self._open.values():
+            self._release(passage)
+        self._open.clear()
+        self._flushed = True
+
+    def _continues(self, passage: _Passage, utterance: Utterance) -> bool:
+        if self._heard - passage.heard > LONGEST_INTERJECTION or not passage.speech.text:
+            return False
+        if utterance.start is None or passage.first.start is None:
+            return utterance.start == passage.first.start
+        return abs(utterance.start - passage.speech.end) <= LONGEST_PAUSE
+
+    def _release(self, passage: _Passage, closed: bool = True) -> None:
+        """Cut the passage into sentences. Unless it is closed, the last of them stays to be continued."""
+        speech, first = passage.speech, passage.first
+        if not speech.text:
+            return
+        reading = Reading(speech, self._language, vocabulary(self._language, (), ()))
+        seams = speech.seams
+        unsure = reading.position(seams[-1] if seams else 0) if self._punctuated else len(reading.words)
+        cuts = reading.cuts(unsure, closed=True, lazy=True, piecemeal=False)
+        offsets = [0, *(reading.offset(cut.stop) for cut in cuts[:-1]), len(speech.text)]
+        if not closed and len(offsets) > 2:
+            offsets.pop()
+        for begin, stop in pairwise(offsets):
+            if (part := speech.part(begin, stop)).text:
+                start = None if first.start is None else round(part.start, 3)
+                end = None if first.end is None else round(part.end, 3)
+                sentence = Spoken(part.text, start, end, first.speaker, passage.opens_paragraph)
+                self.done.append((passage.numbers[bisect_right(seams, begin)], sentence))
+                passage.opens_paragraph = False
+        passage.speech = speech.part(offsets[-1], len(speech.text))
+        passage.numbers = passage.numbers[bisect_right(seams, offsets[-1]) :]
