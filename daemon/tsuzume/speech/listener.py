@@ -11,13 +11,13 @@ from tsuzume.speech.whisper import Guess, Whisper
 from tsuzume.speech.words import Word, count_settled, loop_start, utterance
 
 # Seconds.
-STEP = 0.5  # of new sound between passes
+STEP = 0.45  # of new sound between passes
 LEAD = 0.3  # kept from before the voice began
-BREATH = 0.35  # of quiet, after which waiting would teach nothing more about the words so far
+BREATH = 0.3  # of quiet, after which waiting would teach nothing more about the words so far
 PAUSE = 0.8  # of quiet, which ends the speech
 SHORTEST_VOICE = 0.15
 # Each settled token in the window costs a decoding step in every pass, so the window is cut back as it fills.
-TRIM_AT, TRIM_TO = 7.0, 3.0
+TRIM_AT, TRIM_TO = 6.0, 2.5
 LONGEST_KEPT = 12.0
 UNEXPLAINED_VOICE = 1.5
 
@@ -93,7 +93,7 @@ class Listener:
         recording = self._recording
         self._decoded_until = recording.end
         while recording.voice_after(recording.start) >= SHORTEST_VOICE:
-            self._unsettled = self._guess()
+            self._unsettled = self._guess(paused)
             explained = max([self.done_until, *(word.end for word in self._unsettled if word.spoken)])
             if explained <= recording.start + FRAME_SECONDS or recording.voice_after(explained) < UNEXPLAINED_VOICE:
                 break
@@ -103,10 +103,10 @@ class Listener:
         self._settle(count_settled(self._unsettled, recording.end, paused))
         self._trim()
 
-    def _guess(self) -> list[Word]:
+    def _guess(self, paused: bool) -> list[Word]:
         recording = self._recording
         guess = self._whisper.guess(
-            recording.samples(),
+            recording.samples(silence=PAUSE if paused else 0),
             recording.start,
             self._tokenizer,
             prompt=self._glossary + self._context,
@@ -115,15 +115,14 @@ class Listener:
         )
         if not self._settled and _imagined(guess):
             return []
-        words = [*self._settled, *guess.words]
-        if (start := loop_start(words, guess.overran)) is not None:
+        words = [self._placed(word) for word in guess.words]
+        if (start := loop_start([*self._settled, *words], guess.overran, new=len(self._settled))) is not None:
             self.loops += 1
             self._context = []
-            words = words[:start]
-        words = words[len(self._settled) :]
+            words = words[: max(start - len(self._settled), 0)]
         # What is placed after the voice stopped was never said.
         invented = (i for i, word in enumerate(words) if word.spoken and word.start > recording.voice_end + 0.1)
-        return [self._placed(word) for word in words[: next(invented, None)]]
+        return words[: next(invented, None)]
 
     def _placed(self, word: Word) -> Word:
         start, end = self._recording.voiced_part(word.start, word.end)
@@ -172,4 +171,4 @@ def _tokens(words: Sequence[Word]) -> list[int]:
 def _imagined(guess: Guess) -> bool:
     """Whether these are words put to a sound that only resembles a voice."""
     spoken = [max(word.probability, 1e-4) for word in guess.words if word.spoken]
-    return not spoken or (guess.no_speech > 0.6 and geometric_mean(spoken) < 0.4)
+    return not spoken or (guess.no_speech > 0.5 and geometric_mean(spoken) < 0.3)

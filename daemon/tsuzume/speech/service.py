@@ -87,6 +87,7 @@ class Recogniser:
 
     @property
     def problem(self) -> str | None:
+        """What a health check should say. It is public, so it names no paths."""
         now = time.monotonic()
         if self._asked_at is not None and now - self._asked_at > self._patience / 2:
             return "the recogniser is not answering"
@@ -108,7 +109,8 @@ class Recogniser:
         except (InputError, OSError) as error:
             # The next stream to open tries again.
             self._state = "failed"
-            self._note(str(error))
+            log.warning("%s", error)
+            self._note("the speech model could not be loaded")
             for stream in self._streams:
                 stream.close(Error("model_unavailable", str(error)))
 

@@ -37,7 +37,7 @@ class Stream:
 
     async def feed(self, pcm: bytes) -> None:
         await self._wait_for_room()
-        if self.closed:
+        if self.closed or self._ending:
             return
         if not self._waiting:
             self.forgive_lag()

@@ -70,8 +70,8 @@ class Recording:
         del self._frames[:count], self._voiced[:count]
         self._forgotten += count
 
-    def samples(self) -> Samples:
-        return np.concatenate(self._frames)
+    def samples(self, silence: float) -> Samples:
+        return np.concatenate([*self._frames, np.zeros(round(silence * SAMPLE_RATE), np.float32)])
 
     def voice_after(self, time: float) -> float:
         return sum(self._voiced[self._index(time) :]) * FRAME_SECONDS

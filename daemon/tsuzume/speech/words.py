@@ -1,5 +1,6 @@
 """Which of Whisper's words to believe, and when."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,11 +11,14 @@ from tsuzume.messages import RecognisedWord, Utterance
 # Whether later sound will change a word depends on its probability far more than on its age: sure words hardly ever
 # change, while about half of those below 0.3 do. So each waits for as much following sound as its doubt calls for.
 _PROBABILITIES = (0.3, 0.5, 0.7, 0.9)
-_WAITS = (2.0, 1.2, 0.6, 0.2)
+_WAITS = (1.5, 0.9, 0.45, 0.15)
 # The newest word may be the first half of a longer one.
 _NEWEST_WAITS = 0.2
-_FASTEST_WORD = 0.06
-_SHORTEST_LOOP = 4
+
+_REPEATS = re.compile(r"(.{3,}?)(\1+)")
+# Bytes of UTF-8 measure speech about equally in both languages: nobody says 12 kana or 37 letters in a second.
+_FASTEST_BYTE = 0.027
+_SHORTEST_LOOP = 8
 
 
 @dataclass(frozen=True)
@@ -50,19 +54,24 @@ def count_settled(words: Sequence[Word], now: float, paused: bool) -> int:
     return count
 
 
-def loop_start(words: Sequence[Word], overran: bool) -> int | None:
-    """Return where the decoder began to repeat itself. People repeat themselves too, but take time over it and stop."""
-    texts = [word.text.strip().lower() for word in words]
-    for start in range(1, len(texts)):
-        for period in range(1, start + 1):
-            end = start
-            while end < len(texts) and texts[end] == texts[end - period]:
-                end += 1
-            if end - start < max(period, _SHORTEST_LOOP):
-                continue
-            crammed = words[end - 1].end - words[start].start < _FASTEST_WORD * (end - start)
-            if crammed or (overran and end >= len(texts) - 1):
-                return start
+def loop_start(words: Sequence[Word], overran: bool, new: int = 0) -> int | None:
+    """Return where the decoder began a repetition that reaches past `new`.
+
+    People repeat themselves too, but they take time over it, and they stop.
+    """
+    letters = [(index, letter) for index, word in enumerate(words) for letter in word.text.lower() if letter.isalnum()]
+    text = "".join(letter for _, letter in letters)
+
+    def crammed(first: int, last: int) -> bool:
+        spanned = words[letters[first][0] : letters[last - 1][0] + 1]
+        return sum(word.end - word.start for word in spanned) < _FASTEST_BYTE * len(text[first:last].encode())
+
+    for first in range(len(text)):
+        if (run := _REPEATS.match(text, first)) and len(run[2].encode()) >= _SHORTEST_LOOP:
+            again, last = run.span(2)
+            endless = overran and len(text) - last < len(run[1])
+            if letters[last - 1][0] >= new and (endless or crammed(first, last) or crammed(again, last)):
+                return letters[again - 1][0] + 1
     return None
 
 
