@@ -12,10 +12,11 @@ class Gap(IntEnum):
     """How safely a caption can end after a word."""
 
     BOUND = 0  # never: what follows is part of it, or has not been heard yet
-    PHRASE = 1  # only as a last resort
-    WEAK = 2  # a clause or topic ends, but leans on what follows
-    CLAUSE = 3  # what has been said stays true whatever follows
-    SENTENCE = 4
+    RISKY = 1  # only as a last resort: a condition, frame or quotation is still open
+    PHRASE = 2
+    WEAK = 3  # a clause ends, but leans on what follows
+    CLAUSE = 4  # what has been said stays true whatever follows
+    SENTENCE = 5
 
 
 class Ending(Enum):
@@ -54,4 +55,4 @@ class Breaks(ABC):
 
     @abstractmethod
     def line_cost(self, left: Word, right: Word) -> float | None:
-        """From 0 to 1, how badly a line break between two words reads. None is for a phrase that no line can hold."""
+        """From 0 to 1, how badly a line break between two words reads. None: only if the phrase fits no line."""

@@ -110,12 +110,17 @@ class Channel:
         times = (None if due is None else self._clock.real(due), self._airing.deadline, self._drafts.deadline)
         return min((time for time in times if time is not None), default=None)
 
+    @property
+    def _free(self) -> float:
+        """By when a caption must be made to follow the last on the default level's screen without a gap."""
+        return self._captioner.screens[DEFAULT_LEVEL].free - self.hold
+
     def clock(self, now: float) -> float:
         return round(max(self._clock.read(now), self._airing.announced), 3)
 
     def backlog(self, now: float) -> float:
         """Seconds until the default level's screen is free."""
-        return max(0.0, self._captioner.screens[DEFAULT_LEVEL].free - self._clock.read(now) - self.hold)
+        return max(0.0, self._free - self._clock.read(now))
 
     def state(self) -> commands.State:
         glossary = [commands.Entry(term.term, term.heard) for term in self._vocabulary.glossary]
@@ -126,9 +131,9 @@ class Channel:
         return self._airing.notices()
 
     def narrow(self, level: str, observer: Observer | None = None) -> None:
-        """For a file: make only this level, and show `observer` each search and its result."""
-        self._captioner.levels = {level: self._captioner.levels[level]}
-        self._captioner.observer = observer
+        """For a file: make only this level and the default one, which sets the cuts. `observer` sees each result."""
+        self._captioner.levels = {name: self._captioner.levels[name] for name in (DEFAULT_LEVEL, level)}
+        self._captioner.observers = {level: observer} if observer else {}
 
     def hear(self, utterance: Utterance, now: float, producer: str = "", closed: bool = False) -> Step:
         """Take a partial or a final. `closed` says that a sentence ends with it, as if a flush followed."""
@@ -147,7 +152,7 @@ class Channel:
         voice = Voice(producer, utterance.speaker, placed.offset is not None, speech)
         if utterance.final:
             self._drafts.clear(producer)
-            segments = self._turns.add(voice, time, closed) if speech.text else self._turns.expire(time)
+            segments = self._turns.add(voice, time, self._free, closed) if speech.text else self._turns.expire(time)
         else:
             segments = self._turns.preview(voice, time) if self._drafts.hear(voice, now) else self._turns.expire(time)
         step.spent("segment", perf_counter() - began)

@@ -1,4 +1,4 @@
-"""How much a level's screen can take, and when its cues show."""
+"""How much a level's screen can take, and when its cues show. Times are seconds, and lengths are budget units."""
 
 import math
 from collections.abc import Sequence
@@ -9,13 +9,16 @@ import msgspec
 from tsuzume.messages import Cue
 from tsuzume.subtitles import LONGEST_CUE
 
-LAG = 2.0  # seconds from a caption's last word within which it should be showing
-SHORTEST_CUE = 1.0
-HURRIED_CUE = 0.85  # the least time on screen while captions are queueing
-FLASHED_CUE = 0.5  # and when they are far behind
-HOPELESS = 20.0  # a screen this far behind skips ahead
+LAG = 2.0  # from a caption's last word until it should be showing
 LEAST_RATIO = 0.5
-REMEMBERED = 12
+SHORTEST_CUE, HURRIED_CUE, FLASHED_CUE = 1.0, 0.85, 0.5  # as a rule; in a queue; when the queue is already late
+HOPELESS = 20.0  # a screen this far behind skips ahead
+
+_REMEMBERED = 12  # captions
+_SHORT = 0.1  # the quantile of their durations that the next one is expected to reach
+_BORROWED = 0.5  # what a caption may take beyond the time it took to say
+_PAUSE_COUNTED, _UNTIMED_PAUSE_COUNTED = 0.5, 60.0
+_DELAY_COUNTED = 1.0
 
 
 class Screen(msgspec.Struct, frozen=True, array_like=True):
@@ -28,49 +31,70 @@ class Turn:
     """What every level's pacing needs to know about a caption."""
 
     ready: float  # when it can first be shown
-    due: float  # later than `ready` if it came in one utterance with others, which take their time first
-    room: float  # the seconds that the speaker took over it
-    horizon: float  # seconds after `due` by which the screen should be free for the next caption
-    pace: float  # budget units a second, of late
+    due: float  # when it could fairly be expected: later, if it came in one long utterance behind others
+    room: float = math.inf  # how long the speaker took over it
+    horizon: float = math.inf  # how long after `due` it must be gone, or the next caption is likely to be late
+    pace: float = 0.0  # the speaker's, of late
 
 
-@dataclass(slots=True)
+class Rhythm(msgspec.Struct, frozen=True, array_like=True):
+    """The last few captions."""
+
+    end: float | None = None  # of the latest speech
+    ready: float = -1.0  # when the latest caption was
+    queue: float = 0.0  # the speech released at that moment
+    rooms: tuple[float, ...] = ()
+    lengths: tuple[int, ...] = ()
+
+    def then(
+        self, start: float, end: float, delay: float, ready: float, length: int, timed: bool
+    ) -> tuple["Rhythm", Turn]:
+        """Take a caption that was spoken from `start` to `end`, and made `delay` after that."""
+        since = -math.inf if self.end is None else self.end
+        spoken = max(0.0, end - max(start, since))
+        # Arrival tells when untimed words ended but not when they began, so the silence before them counts too.
+        room = spoken + min(max(0.0, start - since), _PAUSE_COUNTED if timed else _UNTIMED_PAUSE_COUNTED)
+        rooms, lengths = (*self.rooms, room)[-_REMEMBERED:], (*self.lengths, length)[-_REMEMBERED:]
+        queue = self.queue if ready == self.ready else 0.0
+        due = ready + max(0.0, queue - 2 * LAG)
+        horizon = LAG + sorted(rooms)[int(len(rooms) * _SHORT)] - min(max(0.0, delay), _DELAY_COUNTED)
+        if delay > 2 * LAG:
+            horizon = max(horizon, room)  # it is late already, and hurrying it would not make it less so
+        turn = Turn(ready, due, room, horizon, sum(lengths) / max(sum(rooms), 0.1))
+        return Rhythm(max(end, since), ready, queue + spoken, rooms, lengths), turn
+
+
 class Slot:
-    start: float
-    behind: float
-    window: float  # the seconds that the caption may take without making the next one late
-    rate: float
-    fits: bool
+    """The time that one level's screen has for one caption."""
+
+    def __init__(self, screen: Screen, turn: Turn, rate: float, give: float, length: int) -> None:
+        self.start, self._rate, self._give = max(turn.ready, screen.free), rate, give
+        self._behind = max(0.0, self.start - turn.due)
+        self._window = min(turn.horizon, turn.room + _BORROWED) - self._behind
+        # A quick sentence from a slow speaker may borrow more, since they will give it back.
+        self._fits = self._behind + length / rate <= turn.room + (LAG if turn.pace <= rate else 0.0)
 
     def budget(self, fluent: int, verbatim: int) -> int:
         """While speech fits only hesitations go, and deleting stops at half."""
-        if self.fits:
+        if self._fits:
             return fluent
-        return max(int(self.window * self.rate + 0.5), math.ceil(verbatim * LEAST_RATIO))
+        return min(fluent, max(round(self._window * self._rate), least_length(verbatim)))
 
     def cues(self, pages: Sequence[list[str]], lengths: Sequence[int]) -> list[Cue]:
         """Each page gets its reading time, or its share of the window if that is less."""
-        if self.behind > HOPELESS:
+        if self._behind > HOPELESS:
             return []
-        reading = sum(lengths) / self.rate
-        squeeze = 1.0
-        if reading > self.window and not self.fits:
-            # The further behind the screen is, the more the rate gives way.
-            squeeze = max(self.window / reading, 1 / (GIVE + max(0.0, self.behind - 1) * GIVE_BEHIND))
-        least = SHORTEST_CUE if self.behind < 0.2 else HURRIED_CUE if self.behind < FLASH_AT else FLASHED_CUE
-        return spread(pages, self.start, [min(max(n / self.rate * squeeze, least), LONGEST_CUE) for n in lengths])
+        rate = self._rate
+        if not self._fits:
+            # Once the screen is late the rate gives way without limit, so that it can never drift.
+            fastest = rate * self._give * max(1.0, self._behind * self._give / (2 * LAG))
+            rate = max(rate, min(fastest, sum(lengths) / max(self._window, 0.01)))
+        least = SHORTEST_CUE if not self._behind else HURRIED_CUE if self._behind <= LAG else FLASHED_CUE
+        return spread(pages, self.start, [min(max(length / rate, least), LONGEST_CUE) for length in lengths])
 
 
-GIVE, GIVE_BEHIND, FLASH_AT = 1.3, 0.5, 3.0
-
-
-def slot_for(screen: Screen, turn: Turn, rate: float, length: int) -> Slot:
-    start = max(turn.ready, screen.free)
-    behind = max(0.0, start - turn.due)
-    reading = length / rate
-    # A quick sentence from a slow speaker may borrow time, since they will give it back.
-    fits = behind + reading <= turn.room + (LAG if turn.pace <= rate else 0.25)
-    return Slot(start, behind, turn.horizon - behind, rate, fits)
+def least_length(verbatim: int) -> int:
+    return math.ceil(verbatim * LEAST_RATIO)
 
 
 def spread(pages: Sequence[list[str]], start: float, seconds: Sequence[float]) -> list[Cue]:
@@ -79,32 +103,3 @@ def spread(pages: Sequence[list[str]], start: float, seconds: Sequence[float]) -
         cues.append(Cue(lines, round(start, 3), round(start + duration, 3)))
         start += duration
     return cues
-
-
-class Rhythm(msgspec.Struct, frozen=True, array_like=True):
-    """The last few captions: how long each took to say, and how long it was."""
-
-    end: float | None = None
-    due: float = 0.0  # when the latest caption's turn would be over, were it read as fast as it was said
-    ready: float = -1.0
-    rooms: tuple[float, ...] = ()
-    lengths: tuple[int, ...] = ()
-
-    def next(
-        self, start: float, end: float, ready: float, length: int, timed: bool, hold: float
-    ) -> tuple["Rhythm", Turn]:
-        silence = math.inf if self.end is None else max(0.0, start - self.end)
-        # Arrival tells when untimed words ended but not when they began, so all the time before them counts.
-        spoken = end - start if self.end is None else max(0.0, min(end - start, end - self.end))
-        room = spoken + min(silence, 0.5 if timed else 60.0)
-        rooms, lengths = (*self.rooms[1 - REMEMBERED :], min(room, 30.0)), (*self.lengths[1 - REMEMBERED :], length)
-        due = max(ready, self.due) if ready == self.ready else ready
-        # The next caption may be a short one, so plan for one of the shorter of late.
-        soon = sorted(rooms)[int(len(rooms) * QUANTILE)]
-        late = 0.0 if due > ready else min(max(0.0, ready - hold - end), 1.0)
-        horizon = min(room + SLACK, soon + MARGIN - late)
-        turn = Turn(ready, due, room, horizon, sum(lengths) / max(sum(rooms), 0.1))
-        return Rhythm(max(end, self.end or 0.0), due + spoken, ready, rooms, lengths), turn
-
-
-QUANTILE, SLACK, MARGIN = 0.2, 0.8, 1.8

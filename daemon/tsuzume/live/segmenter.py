@@ -12,9 +12,10 @@ from tsuzume.live.speech import Speech
 from tsuzume.live.vocabulary import Vocabulary
 
 # Seconds that the oldest waiting word must have waited before a caption may end at each kind of gap.
-PATIENCE = {Gap.CLAUSE: 1.5, Gap.WEAK: 3.5, Gap.PHRASE: 6.0}
+PATIENCE = {Gap.CLAUSE: 1.0, Gap.WEAK: 1.5, Gap.PHRASE: 2.5, Gap.RISKY: 4.5}
 # A fixed ratio is better spent across a whole sentence, and does not depend on keeping captions short.
-FIXED_RATIO_PATIENCE = 7.0
+FIXED_RATIO_PATIENCE = 9.0
+FRESH = 1.8  # a cut further back than this makes a caption that is late from the start
 SHORTEST_CLAUSE = 1.0  # seconds, at the usual speaking rate
 MAX_PENDING_CHARACTERS = 2000
 _LONG_UTTERANCE = 2.5  # seconds; a recogniser that ends one this long has heard a pause, whatever its times say
@@ -54,7 +55,7 @@ class Reading:
         ending = self._breaks.ending(self.words[start:])
         return Ending.COMPLETE if mid_term and ending is Ending.CLOSED else ending
 
-    def cuts(self, earlier: int, closed: bool, lazy: bool, settled: int | None = None) -> list[Cut]:
+    def cuts(self, earlier: int, closed: bool, lazy: bool, piecemeal: bool, settled: int | None = None) -> list[Cut]:
         """Where captions end. What follows the last cut must wait.
 
         The first `earlier` words came before this utterance. If `closed`, a sentence is known to end with the text.
@@ -69,6 +70,8 @@ class Reading:
         if not count:
             return []
         self._measure()
+        if piecemeal and not self.words[-1].after:
+            self._gaps[-1] = Gap.BOUND  # けれど may yet get its も
         limit = count if settled is None else settled
         cuts: list[Cut] = []
         start = 0
@@ -115,8 +118,8 @@ class Reading:
                 pauses[k - 1] = max(pauses[k - 1], _IMPLIED_PAUSE)
         self._gaps = self._breaks.gaps(words, pauses)
         for stop in self._quoted:
-            own = Gap.WEAK if self._language.ends_sentence(words[stop - 1]) else Gap.PHRASE
-            self._gaps[stop - 1] = own if own is Gap.WEAK else min(self._gaps[stop - 1], own)
+            ends = self._language.ends_sentence(words[stop - 1]) and stop < len(words)
+            self._gaps[stop - 1] = Gap.PHRASE if ends else min(self._gaps[stop - 1], Gap.RISKY)
         for start, end in self._unbreakable:
             last = self.position(end) - (end < len(speech.text))
             for k in range(max(0, self.position(start + 1) - 1), last):
@@ -135,10 +138,12 @@ class Reading:
         waited = self._times[-1][1] - self._times[start][0] - (FIXED_RATIO_PATIENCE if lazy else 0.0)
         first = bisect_right(self._lengths, self._lengths[start] + SHORTEST_CLAUSE * self._breaks.speaking_rate)
         for gap, patience in PATIENCE.items():
-            if waited >= patience:
-                for stop in range(limit, first - 1, -1):
-                    if self._gaps[stop - 1] >= gap:
-                        return stop
+            stops = [stop for stop in range(first, limit + 1) if self._gaps[stop - 1] >= gap]
+            if stops and waited >= patience:
+                if gap is Gap.RISKY:
+                    return max(stops, key=lambda stop: (self._gaps[stop - 1], stop))
+                if self._times[stops[-1] - 1][1] >= self._times[-1][1] - FRESH:
+                    return stops[-1]
         return None
 
 

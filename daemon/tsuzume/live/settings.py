@@ -26,12 +26,14 @@ class Level:
     line_ja: int = 16  # full-width characters
     line_en: int = 37
     lines: int = 2
+    give: float = 1.6  # how many times its rate a caption may reach so that the next one is not late
 
     def __post_init__(self) -> None:
         _check("characters_per_second", self.characters_per_second, 1, 50)
         _check("words_per_minute", self.words_per_minute, 30, 1000)
         _check("line_ja", self.line_ja, 6, 100)
         _check("line_en", self.line_en, 12, 200)
+        _check("give", self.give, 1, 4)
         _check("lines", self.lines, 1, 4)
 
     def rate(self, lang: str) -> float:

@@ -44,17 +44,26 @@ _QUALIFIERS = (
 )
 _CONJUNCTIONS = word_set("and but so because cause 'cause then although though whereas")
 _SUBJECTS = word_set("i we you he she it they there that this")
-_CONTINUATION = re.compile(
-    r"(?:(?:but |and |though |or )?(?:not|only|never)|nor|unless|if|until|till|except|provid(?:ed|ing)|assuming|without"
-    r"|(?:as|so) long as|as far as|in case|on condition|subject to|depending|pending|barring|even if|other than|apart from"
-    r"|or (?:so|more|less|rather|at least)|at (?:most|least|all)|no longer|no more|anymore|yet|than|of|percent|per"
-    r"|allegedly|reportedly|apparently|supposedly|according|hundred|thousand|million|billion|point"
-    r"|(?:\S+ ){1,3}(?:claim(?:s|ed)?|allege[sd]?|insist(?:s|ed))|(?:he|she|they|police|officials) (?:say|says|said)"
-    r"|(?:is|are|was|were|has|have|had|will|would|does|did|can|could)(?: not|n't| no| never)"
-    r"|(?:oh |no |or )?(?:sorry|i mean|i meant|excuse me|pardon|correction|make that|rather|scratch that|no wait|wait no)) "
+_OPENERS = word_set("in on at with for after before during since which who where when while and but or so because")
+_REPAIR = (
+    r"sorry|i mean|i meant|excuse me|pardon|correction|make that|rather|scratch that|no wait|wait no|hang on"
+    r"|my mistake|i should say|let me correct(?: that)?|that's wrong"
 )
-_APOLOGY = re.compile(r" (?:sorry|i mean|i meant|excuse me|correction|make that|rather|scratch that|no wait) $")
-_CLOSE_PAIRS = {("ADJ", "NOUN"), ("ADJ", "PROPN"), ("NOUN", "NOUN"), ("PRON", "VERB"), ("PRON", "AUX"), ("ADV", "ADJ")}
+_CONTINUATION = re.compile(
+    r"(?:(?:but |and |though |or )?(?:not|only|never)|nor|unless|if|until|till|except|provid(?:ed|ing)|assuming"
+    r"|without|(?:as|so) long as|as far as|in case|on condition|subject to|depending|pending|barring|even if"
+    r"|other than|apart from|or (?:so|more|less|at least)|at (?:most|least|all)|no longer|no more|anymore|yet|than"
+    r"|of(?! course)|percent|per|a (?:day|week|month|year)|hundred|thousand|million|billion|point"
+    r"|allegedly|reportedly|apparently|supposedly|according"
+    r"|(?:\S+ ){1,3}(?:claim(?:s|ed)?|allege[sd]?|insist(?:s|ed))|(?:he|she|they|police|officials) (?:says?|said)"
+    r"|(?:is|are|was|were|has|have|had|will|would|does|did|can|could)(?: not|n't| no| never)"
+    rf"|(?:oh |no |or )?(?:{_REPAIR})) "
+)
+_APOLOGY = re.compile(rf" (?:{_REPAIR}) $")
+_CLOSE_PAIRS = {
+    *((left, right) for left in ("ADJ", "NOUN", "PROPN") for right in ("NOUN", "PROPN")),
+    *(("PRON", "VERB"), ("PRON", "AUX"), ("ADV", "ADJ")),
+}
 
 
 def boundary_rows(spellings: Sequence[str]) -> Ints:
@@ -95,42 +104,47 @@ class EnglishBreaks(Breaks):
             return gaps
         spellings = [spelling for _, spelling in said]
         marks = self.marks(spellings, [pauses[k] for k, _ in said]).tolist()
-        since, supposing, framed = 0, False, False
-        for place, (k, word) in enumerate(said):
+        since, supposing, framed, negated = 0, False, False, False
+        for place, (k, word) in enumerate(said, 1):
             since += 1
             supposing |= word in _CONDITIONS and (since <= 2 or word in ("if", "unless"))
             framed |= word in _FRAMES
-            gap = self._gap(
-                words[k], spellings[max(0, place - 1) : place + 1], spellings[place + 1 : place + 6], marks[place]
-            )
-            # "If it rains | we cancel", "he claims that A | and B": the first half alone would mislead.
-            if gap >= Gap.WEAK and supposing:
-                gap, supposing = min(gap, Gap.WEAK if since > 8 else Gap.PHRASE), False
-            elif gap == Gap.CLAUSE and framed:
-                gap = Gap.WEAK
-            if gap == Gap.SENTENCE or "." in words[k].after:
-                since, supposing, framed = 0, False, False
+            negated |= _negative(word)
+            before, after = spellings[max(0, place - 4) : place], spellings[place : place + 5]
+            gap = self._gap(words[k : k + 2], before, after, marks[place - 1])
+            # "If it rains / we cancel", "he claims that A / and B": half of it would mislead.
+            if supposing:
+                gap, supposing = min(gap, Gap.RISKY), gap < Gap.WEAK
+            elif gap < Gap.CLAUSE and (framed or (negated and gap < Gap.WEAK)):
+                gap = min(gap, Gap.RISKY)
+            if gap >= Gap.CLAUSE or "." in words[k].after:
+                since, supposing, framed, negated = 0, False, False, False
             gaps[k] = gap
         return gaps
 
-    def _gap(self, word: Word, before: list[str], after: list[str], marks: list[float]) -> Gap:
+    def _gap(self, pair: Sequence[Word], before: list[str], after: list[str], marks: list[float]) -> Gap:
         _, comma, stop = marks
-        punctuated = bool(word.after.strip())
-        if _APOLOGY.search(f" {' '.join(before)} ") or _CONTINUATION.match(" ".join(after) + " "):
+        punctuated = bool(pair[0].after.strip())
+        if _CONTINUATION.match(" ".join(after) + " ") or _APOLOGY.search(f" {' '.join(before)} "):
             return Gap.BOUND
         if len(after) < LOOKAHEAD and not (punctuated and after and after[0] in _CONJUNCTIONS):
             return Gap.WEAK if punctuated and not _dangles(before[-1]) else Gap.BOUND
         if _dangles(before[-1]) and not punctuated and (stop < 0.8 or _negative(after[0])):
+            return Gap.BOUND
+        if pair[0].tag == "NUM" and after[0] == "no":
             return Gap.BOUND
         if stop > 0.6 and not punctuated:
             return Gap.SENTENCE
         joins_clauses = after[0] in _CONJUNCTIONS and (punctuated or after[1].partition("'")[0] in _SUBJECTS)
         if joins_clauses or stop > 0.4 or (punctuated and stop > 0.15):
             return Gap.CLAUSE
+        if not punctuated and (pair[0].tag, pair[1].tag) in _CLOSE_PAIRS:
+            return Gap.BOUND
         if punctuated or comma + stop > 0.4:
             return Gap.WEAK
-        opens_phrase = after[0] in _LEADING and after[0] not in ("a", "an", "the") and word.tag != "ADP"
-        return Gap.PHRASE if opens_phrase or comma + stop > 0.15 else Gap.BOUND
+        if comma + stop > 0.2 or (after[0] in _OPENERS and pair[0].tag in ("NOUN", "PROPN", "PRON", "ADV")):
+            return Gap.PHRASE
+        return Gap.RISKY if after[0] in _LEADING else Gap.BOUND
 
     def ending(self, words: Sequence[Word]) -> Ending:
         said = [spelling for word in words[-6:] if (spelling := spell(word.text)) not in HESITATIONS]

@@ -8,6 +8,11 @@ from tsuzume.languages.ja import cues
 from tsuzume.languages.ja.tokens import COMMAS, FILLER
 from tsuzume.languages.pack import Word
 
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
 _COMMAS = frozenset(COMMAS)
 _FUNCTION_TAGS = ("ADP", "AUX", "SCONJ", "PART")
 _QUALIFYING = cues.NEGATION | cues.BAN | cues.HEDGE | cues.CONDITION | cues.CLAIM | cues.DENIAL | cues.BOUND
@@ -16,35 +21,40 @@ _TELLING_PAUSE = 0.45
 
 # These are matched against the last few words, each followed by a space.
 _POLITE = re.compile(
-    r"(?:^| )(?:ます|です|ませ ん|(?:まし|でし) た|ましょう?|でしょう?|ください|下さい|なさい|ませ(?<=ください ませ))"
+    r" (?:ます|です|ませ ん|(?:まし|でし) た|ましょう?|でしょう?|ください(?: ませ)?|下さい|なさい)"
     r"(?: (?:か|よ|ね|ねえ|ねー|な|わ|っけ))* $"
 )
-_FAMILIAR = re.compile(r" (?:だ|た|ない|る|\S+[るうくすいた])(?: (?:よ|ね|ぞ|わ|よね|もん))+ $")
+_FAMILIAR = re.compile(r" (?:だ|た|\S+[るうくすいた])(?: (?:よ|ね|ぞ|わ|よね|もん))+ $")
 _INTERJECTED = re.compile(
-    r" (?:は|が|を|に|で|と|も|て|ば|けど|けれど|たら) です ね $|(?:何|なん) ?(?:と|て|って)? ?(?:言い|いい|申し|言う|いう)? ?(?:ん )?"
-    r"(?:ます か|でしょう(?: か| ね)?|です か ね) $|(?:と|って) (?:言い|いい|申し) ます か $"
+    r" (?:は|が|を|に|で|と|も|て|ば|けど|けれど|たら) です ね $"
+    r"|(?:何|なん) ?(?:と|て|って)? ?(?:言う |いう )?(?:ん )?(?:でしょう(?: か| ね)?|です か ね) $"
+    r"|(?:と|って|なんて) (?:言い|いい|申し) ます か $"
 )
 _APOLOGY = re.compile(
-    r"(?:失礼 (?:いた)?し|失礼 致し|間違え|間違い|違い|訂正 (?:いた)?し) (?:ます|まし た) $|す[みい] ?ませ ん $|ごめん ?なさい $|申し訳 \S+ ませ ん $"
+    r"(?:(?:失礼|訂正) (?:いたし|致し|し)|間違え|間違い|違い) (?:ます|まし た) $"
+    r"|す[みい] ?ませ ん $|ごめん ?なさい $|申し訳 \S+ ませ ん $|じゃ (?:なかっ た|なく て) $"
 )
 _SAFE_CLAUSE = re.compile(
-    r" (?:けど|けれど|けども|けれども|(?:けど|けれど) も|の で|ので|(?:ます|です|た|ん) (?:が|し|ん で)|まし て|でし て)(?: ね)? $"
+    r" (?:(?:けど|けれど)(?: ?も)?|の ?で|(?:ます|です|た|ん) (?:が|し|ん で)|(?:まし|でし) て)(?: ね)? $"
 )
-_CONDITIONAL = re.compile(r" (?:ば|たら|だら|なら|と|場合|とき|時|際|限り|ても|て も|で も)(?: (?:に|は|も))* $")
+# What these begin holds until the sentence ends: a condition, or a report whose standing is yet to be given.
+_OPEN_SCOPE = re.compile(
+    r" (?:ば|たら|だら|なら|場合|とき|時|際|限り|次第|前提|条件|[てで] から|\S*[るうくすい] と|た と|だ と)"
+    r"(?: (?:に|は|も))* $| (?:と|って) (?:いう|の) (?:\S+ ){1,2}(?:は|も|が) $"
+)
+_REPORTING = re.compile(r" (?:よる|よれ|より ます|いう|言う|いえ|言え) (?:と|ば) $")
 _REPAIR = re.compile(
-    r"(?:あっ?|いや|いえ|いいえ)?(?:いや|いえ|もとい|失礼|訂正|正しくは|間違[えい]|違[ういっ]|す[みい]ません|ごめん|じゃな[くい]|ではな[くい]|というか|ていうか)"
+    r"(?:あっ?)?(?:いや|いえ|いいえ|もとい|失礼|訂正|正しくは|間違[えい]|違[ういっ]|す[みい]ません|ごめん"
+    r"|じゃな[くいか]|ではな[くい]|というか|ていうか)"
 )
-_GREETINGS = frozenset(
-    ("はい", "いいえ", "ええ", "うん", "こんにちは", "こんばんは", "さようなら", "おはよう", "ありがとう")
+_GREETINGS = _set("はい いいえ ええ うん こんにちは こんばんは さようなら おはよう ありがとう")
+# Words that finish the phrase before them: 〜て いる, 〜に すぎない, 〜と 思う.
+_HELPERS = _set(
+    """居る 有る 無い 為る 成る 出来る 御座る 下さる 頂く 貰う 呉れる 仕舞う 置く 見る 行く 来る 参る 欲しい 良い
+    過ぎる 得る 兼ねる 難い 言う 思う 限る 知れる 致す おる いく いける 駄目 結構 大丈夫 構う"""
 )
-# Verbs and adjectives that finish the phrase before them: 〜て いる, 〜に すぎない, 〜と 思う.
-_HELPERS = frozenset(
-    ["居る", "有る", "無い", "為る", "成る", "出来る", "御座る", "下さる", "頂く", "貰う", "呉れる", "仕舞う", "置く", "見る", "行く", "来る", "参る", "欲しい", "良い", "過ぎる", "得る", "兼ねる", "難い", "言う", "思う", "限る", "知れる", "致す", "おる", "いく", "いける", "ならない", "駄目"]
-)
-_FORMAL_NOUNS = frozenset(
-    ["場合", "際", "とき", "時", "こと", "事", "もの", "ため", "為", "とおり", "通り", "ところ", "結果", "方", "うえ", "上", "よう", "わけ", "以上", "限り", "関係", "はず"]
-)
-_UNREAL = frozenset(["ば", "たら", "なら", "か", "かも", "らしい", "そう", "よう", "でしょう", "だろう", "はず", "たい"])
+_FORMAL_NOUNS = _set("場合 際 とき 時 こと 事 もの ため 為 とおり 通り ところ 結果 方 うえ 上 わけ 以上 限り 関係 はず")
+_UNREAL = _set("ば たら なら か かも らしい そう よう でしょう だろう はず たい")
 
 
 def _tail(words: Sequence[Word], end: int) -> str:
@@ -76,30 +86,35 @@ class JapaneseBreaks(Breaks):
     term_separator = "・"
 
     def gaps(self, words: Sequence[Word], pauses: Sequence[float]) -> list[Gap]:
-        gaps = [Gap.BOUND] * len(words)
-        for k, word in enumerate(words):
-            if word.detail != FILLER and (
-                k + 1 == len(words) or words[k + 1].phrase != word.phrase or _plain_form(word)
-            ):
-                gaps[k] = self._gap(words, k + 1, pauses[k])
+        gaps, open_scope = [Gap.BOUND] * len(words), False
+        for end, word in enumerate(words, 1):
+            inside_phrase = end < len(words) and words[end].phrase == word.phrase
+            if word.detail == FILLER or (inside_phrase and not _plain_form(word)):
+                continue
+            tail = _tail(words, end)
+            gap = self._gap(words, end, tail, pauses[end - 1])
+            if gap is Gap.SENTENCE or "。" in word.after:
+                open_scope = False
+            elif _OPEN_SCOPE.search(tail) and not _REPORTING.search(tail):
+                open_scope = True
+            if open_scope:
+                gap = Gap.PHRASE if gap is Gap.CLAUSE and not _OPEN_SCOPE.search(tail) else min(gap, Gap.RISKY)
+            gaps[end - 1] = gap
         return gaps
 
-    def _gap(self, words: Sequence[Word], end: int, pause: float) -> Gap:
-        word, tail = words[end - 1], _tail(words, end)
-        comma = _has_comma(word)
-        following = _past_fillers(words, end)
-        heard = following < len(words)
-        if _APOLOGY.search(tail) or (word.tag in ("INTJ", "CCONJ", "DET") and pause < 1):
-            return Gap.BOUND
+    def _gap(self, words: Sequence[Word], end: int, tail: str, pause: float) -> Gap:
+        word, following = words[end - 1], _past_fillers(words, end)
+        comma, heard = _has_comma(word), following < len(words)
+        if word.tag in ("INTJ", "CCONJ", "DET", "ADV") or _APOLOGY.search(tail):
+            return Gap.SENTENCE if heard and pause >= 1 and word.text in _GREETINGS else Gap.BOUND
         if heard and (self.attaches(words[following]) or self._repairs(words, following)):
             return Gap.BOUND
-        if word.tag != "ADP" or word.text in ("で", "も", "が"):
-            # A bare 〜たが may be the start of 〜たがる, and 〜まして of 〜ましても.
-            if _SAFE_CLAUSE.search(tail) and (heard or comma or word.text not in ("て", "し", "で")):
-                return Gap.CLAUSE
+        # 〜まして may be the start of 〜ましても, and 〜ので of 〜のではない.
+        if _SAFE_CLAUSE.search(tail) and (heard or comma or word.text not in ("て", "し", "で", "ので")):
+            return Gap.CLAUSE
         if _POLITE.search(tail) or _FAMILIAR.search(tail):
             if _INTERJECTED.search(tail):
-                return Gap.WEAK if heard or comma else Gap.BOUND
+                return Gap.PHRASE if heard else Gap.BOUND
             if comma:
                 return Gap.CLAUSE
             # 〜ます場合, 〜ましたとおり: a polite verb can modify a noun too.
@@ -107,17 +122,17 @@ class JapaneseBreaks(Breaks):
             return Gap.SENTENCE if heard and not modifies else Gap.BOUND
         if not (heard or comma) or (heard and self.continues(words, following)):
             return Gap.BOUND
-        if _plain_form(word):
-            return self._after_plain_form(words, following, pause) if heard else Gap.BOUND
-        if _CONDITIONAL.search(tail):
-            return Gap.PHRASE
-        if word.tag == "SCONJ" or (word.tag in ("VERB", "AUX", "ADJ") and (comma or pause >= _TELLING_PAUSE)):
-            return Gap.CLAUSE if comma else Gap.WEAK
-        if not heard:
-            return Gap.BOUND if word.tag != "ADP" else Gap.PHRASE
-        if word.text in ("の", "や", "と") or word.tag not in ("ADP", "ADV"):
+        if _plain_form(word) and not comma:
+            return self._after_plain_form(words, following, pause)
+        if word.tag in ("SCONJ", "VERB", "AUX", "ADJ") or word.text in ("たり", "だり"):
+            if comma:
+                return Gap.WEAK if _plain_form(word) else Gap.CLAUSE
+            return Gap.WEAK if word.tag == "SCONJ" or pause >= _TELLING_PAUSE else Gap.RISKY
+        if word.text in ("の", "や", "と") or word.tag != "ADP":
             return Gap.PHRASE if comma else Gap.BOUND
-        return Gap.WEAK if comma or word.text == "は" or pause >= _TELLING_PAUSE else Gap.PHRASE
+        # The predicate that comes next may turn this phrase on its head: 雨宿りは / 避けてください.
+        before_predicate = not heard or words[-1].phrase == words[following].phrase or words[following].tag == "VERB"
+        return Gap.RISKY if before_predicate and not comma else Gap.PHRASE
 
     def _after_plain_form(self, words: Sequence[Word], following: int, pause: float) -> Gap:
         """A plain verb ends a sentence or modifies the next noun, and only what follows can tell which."""
