@@ -1,4 +1,4 @@
-"""Times LLMLingua-2 on the sentences read from standard input. Run by an interpreter that has torch and transformers."""
+"""Times LLMLingua-2 on the sentences read from standard input. Needs torch and transformers."""
 
 import json
 import sys

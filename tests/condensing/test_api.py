@@ -22,7 +22,10 @@ ARTICLE = [
 PROBES = [
     json.loads(line) for line in (Path(__file__).parents[1] / "data/probes.jsonl").read_text("utf-8").splitlines()
 ]
-PIECES = [*["えー", "あの", "、", "。", "「", "」", "（", "）", "東京", "で", "は", "が", "を", "の", "雨", "降る", "ない", "ません", "3", ".", "5", "%", "-", "円", "いや", "失礼しました", "ですが", "𠮷", "☕", "ｶﾌｪ"], " ", "\n", "New", "not", '"', "\x00", "\ud800"]  # fmt: skip
+PIECES = [
+    *'、。「」（）ではがをの雨3.5%-円𠮷☕" \n\x00\ud800',
+    *("えー", "あの", "東京", "降る", "ない", "ません", "いや", "失礼しました", "ですが", "ｶﾌｪ", "New", "not", "um"),
+]
 
 
 def test_a_caption_fits_its_ratio_and_reports_its_words():
@@ -130,7 +133,7 @@ def test_a_text_beyond_the_tokenisers_limit_is_condensed():
 
 
 def test_an_abstract_shortens_some_sentences_and_drops_others():
-    summary = tsuzume.summarize(ARTICLE, ratio=0.4)
+    summary = tsuzume.summarize(ARTICLE, ratio=0.35)
     assert summary.length <= 0.4 * len("".join(ARTICLE)) and not summary.over_budget
     assert "図書館を建設" in summary.sentences[0].text and summary.sentences[0].text != ARTICLE[0]
     assert summary.sentences[2].text == ""

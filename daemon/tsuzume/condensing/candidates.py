@@ -104,7 +104,7 @@ class Candidates:
             if (confidence := self.confidences[position]) is not None:
                 logs.append(math.log(max(confidence, LEAST_CONFIDENCE)))
         return Condensed(
-            text=self.text.strip() if len(kept) == len(words) else self.language.render(self.words, kept),
+            text=self.text.strip() if words and len(kept) == len(words) else self.language.render(self.words, kept),
             verbatim=self.text,
             confidence=math.exp(sum(logs) / len(logs)) if logs else 1.0,
             words=words,

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from tsuzume.condensing.significance import NOUNS, Significance
 from tsuzume.languages.pack import Word
 
-_IN_TERMS = NOUNS | {"NUM", "X", "SYM"}
+_IN_TERMS = NOUNS | {"NUM", "X", "SYM", "ADJ"}
 
 
 def _compounds(words: Sequence[Word]) -> Iterator[Sequence[Word]]:
@@ -14,8 +14,9 @@ def _compounds(words: Sequence[Word]) -> Iterator[Sequence[Word]]:
         if word.tag not in _IN_TERMS:
             start = end
         elif end == len(words) or words[end].tag not in _IN_TERMS or _parted(word, words[end]):
+            last = max((k for k in range(start, end) if words[k].tag != "ADJ"), default=start)
             if any(part.tag in NOUNS for part in words[start:end]):
-                yield words[start:end]
+                yield words[start : last + 1]
             start = end
 
 

@@ -6,11 +6,17 @@ from itertools import pairwise
 from tsuzume.languages.brackets import pairs
 from tsuzume.languages.pack import Language, Word
 
+LOOK_AHEAD = 10  # words
+
 
 def fluent_sentences(language: Language, words: Sequence[Word], disfluent: Container[int]) -> Iterator[list[int]]:
     """The positions of each sentence's fluent words. A run too long to parse is cut where that hurts least."""
     limit = language.longest_sentence
-    stops = [k for k, word in enumerate(words[:-1], 1) if word.after and language.ends_sentence(word)]
+    stops = [
+        k
+        for k, word in enumerate(words[:-1], 1)
+        if word.after and language.ends_sentence(word) and words[k].phrase != word.phrase
+    ]
     if stops:
         quoted = {
             k + 1 for pair in pairs(words) if pair.last - pair.first < limit for k in range(pair.first, pair.last)
@@ -20,18 +26,13 @@ def fluent_sentences(language: Language, words: Sequence[Word], disfluent: Conta
         fluent = [position for position in range(start, stop) if position not in disfluent]
         done = 0
         while len(fluent) - done > limit:
-            cut = max(range(done + limit // 3, done + limit), key=lambda k: _strength(words, fluent[k - 1], fluent[k]))
-            yield fluent[done:cut]
-            done = cut
+            window = [words[position] for position in fluent[done : done + limit + LOOK_AHEAD]]
+            gaps = language.breaks.gaps(window, [0.0] * len(window))
+            size = max(range(limit // 3, limit), key=lambda size: (gaps[size - 1], size))
+            yield fluent[done : done + size]
+            done += size
         if fluent:
             yield fluent[done:]
-
-
-def _strength(words: Sequence[Word], left: int, right: int) -> tuple[bool, bool, bool, int]:
-    before, after = words[left], words[right]
-    # An auxiliary ends a clause only in a script without spaces; in English it begins the predicate.
-    clause = after.tag == "CCONJ" or (before.tag in ("AUX", "SCONJ") and " " not in before.after)
-    return before.phrase != after.phrase, clause, bool(before.after.strip()), right
 
 
 def sentence_texts(language: Language, text: str) -> Iterator[str]:

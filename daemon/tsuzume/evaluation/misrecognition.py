@@ -21,7 +21,7 @@ class Heard(NamedTuple):
 
 
 def read_stretches(path: Path, recogniser: str) -> Iterator[list[Heard]]:
-    """Recognised speech cut at pauses. Records have a `reference`, and `[word, start, end, confidence]`s under `asr`."""
+    """Speech cut at pauses. Records have a `reference`, and `[word, start, end, confidence]`s under `asr`."""
     for record in records(path, "reference", "asr"):
         recognised = [
             entry for entry in record["asr"].get(recogniser, ()) if units(entry[0], "en") and entry[0][0] != "<"

@@ -49,8 +49,9 @@ def head_posteriors(scores: Floats) -> Floats:
 
     # Outside, already divided by the sentence's total weight.
     posterior = np.zeros((n, n + 1))
-    if sentence == 0:
-        return weight / weight.sum(axis=1).reshape(n, 1)
+    if sentence == 0:  # every tree's weight underflowed: each phrase's own preference is the best there is
+        posterior += weight / weight.sum(axis=1).reshape(n, 1)
+        return posterior
     around_whole, around_linked = np.zeros((n, n)), np.zeros((n, n))
     for root in range(n):
         share = weight[root, n] / sentence

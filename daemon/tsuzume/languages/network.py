@@ -30,7 +30,8 @@ def table(rows: Iterable[Sequence[int]], width: int) -> Ints:
 
 def windows(count: int, offsets: Sequence[int]) -> Ints:
     """For each of `count` items, the rows at these offsets from it."""
-    return np.minimum(np.maximum(np.arange(1, count + 1)[:, None] + np.array(offsets), 0), count + 1)
+    rows: Ints = np.arange(1, count + 1)[:, None] + np.array(offsets)
+    return np.minimum(np.maximum(rows, 0), count + 1)
 
 
 @dataclass(frozen=True)

@@ -87,7 +87,7 @@ def _extend(lower: _Order, keys: Ints, weights: Floats, size: int, order: int, l
     total = np.bincount(context, counts)[context]
     spare = 1 - np.bincount(context, discounted)[context] / total
     usable = np.isin(keys // size, lower.keys) & np.isin(keys % size ** (order - 1), lower.keys)
-    keys, counts, discounted, total, spare = (column[usable] for column in (keys, counts, discounted, total, spare))
+    keys, discounted, total, spare = keys[usable], discounted[usable], total[usable], spare[usable]
     shorter = lower.probabilities[lower.find(keys % size ** (order - 1))]
     probabilities = discounted / total + spare * shorter
     gain = discounted * np.log(probabilities / (spare * shorter))

@@ -50,7 +50,7 @@ _LIGHT_VERBS = frozenset(["為る", "出来る", "致す", "下さる", "頂く"
 # No phrase starts inside a match of these.
 _CONSTRUCTION = re.compile(
     r"に(?:つい|つき|おい|おき|おけ|よっ|より|よる|よれ|対し|対す|関し|関す|とっ|とり|際し|わたっ|わたり|違いな|過ぎ|すぎ|ほかなら)"
-    r"|に(?:な[っりるられろ]|も(?:かかわ|関わ)ら)|のほう|[こそあど]う(?:いう|いっ|言っ|し[たて])|うござい"
+    r"|に(?:な[っりるられろ]|も(?:かかわ|関わ)ら)|のほう|て以[来降後]|[こそあど]う(?:いう|いっ|言っ|し[たて])|うござい"
     r"|と(?:いう|いった|いっても|して|しまして|いたしまして|する|した|され|な[っりるられ]|ともに|共に|は(?:限ら|限り|言え|いえ))"
     r"|って(?:いう|ゆう)|ていう|かも(?:しれ|知れ)|かどうか|ざるを(?:得|え)|を(?:得|え)[なまず]"
     r"|(?:なければ|なくては|なくちゃ|なきゃ|ないと|ねば|ては|では|ちゃ|じゃ)(?:な[らり]|いけ|だめ|駄目|ダメ)"
@@ -85,7 +85,7 @@ def parenthesised(words: Sequence[Word]) -> list[range]:
 def _starts_phrase(previous: Word, word: Word, paused: bool) -> bool | None:
     """None where two nominals meet, and only the compound model can tell."""
     if word.tag in FUNCTION_TAGS:
-        return paused and previous.after.strip() != "" and previous.after.strip()[-1] in FULL_STOPS
+        return previous.after.rstrip().endswith(tuple(FULL_STOPS)) and word.text not in ("と", "って", "みたい", "など")
     if paused:
         return True
     if word.detail.startswith("接尾辞") or previous.detail == "接頭辞" or "SYM" in (previous.tag, word.tag):
@@ -100,7 +100,8 @@ def _starts_phrase(previous: Word, word: Word, paused: bool) -> bool | None:
     if word.lemma == "無い" or (previous.detail.startswith("形容詞") and word.lemma == "成る"):
         return False
     if all(side.tag in NOMINAL_TAGS or side.detail.startswith("形状詞") for side in (previous, word)):
-        return False if previous.tag == "NUM" else None
+        named = previous.tag == "PROPN" and word.tag in ("NOUN", "PROPN") and "副詞可能" not in word.detail
+        return False if previous.tag == "NUM" or named else None
     return True
 
 
@@ -125,7 +126,8 @@ def junctions(words: Sequence[Word]) -> dict[int, bool | None]:
         else:
             if previous is not None:
                 inside = offsets[position] in glued and not paused and not word.before
-                verdicts[position] = False if inside else _starts_phrase(previous, word, paused)
+                verdict = False if inside else _starts_phrase(previous, word, paused)
+                verdicts[position] = False if verdict is None and position - 1 in passed else verdict
             previous, paused = word, bool(word.after and _PAUSE.search(word.after))
     return verdicts
 

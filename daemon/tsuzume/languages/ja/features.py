@@ -5,7 +5,7 @@ import numpy as np
 from tsuzume.languages.analysis import Analysis, Rules
 from tsuzume.languages.arrays import Ints
 from tsuzume.languages.ja import cues, habits, syntax
-from tsuzume.languages.ja.tree import Tree
+from tsuzume.languages.ja.tree import SOURCE, Tree
 from tsuzume.languages.network import code, table
 
 COLUMNS = (
@@ -35,18 +35,18 @@ def describe(tree: Tree, syntax_rows: Ints, rules: Rules, known: habits.Habits) 
     levels, clauses = [0] * (count + 1), [count - 1] * (count + 1)
     for index in range(count - 2, -1, -1):
         levels[index] = levels[heads[index]] + 1
-        clauses[index] = index if tree.roles[index] <= 4 else clauses[heads[index]]
+        clauses[index] = index if tree.roles[index] <= SOURCE else clauses[heads[index]]
     certainties = (tree.posteriors.max(axis=1) * 3.3).astype(np.int64).tolist()
     needed = {word for head, word, _ in rules.needs if word < head}
 
     phrase_rows, word_rows, parents = [], [], []
     seen = set()
     for index, phrase in enumerate(phrases):
-        clause, anchor = clauses[index], phrase.anchor
+        clause, anchor, below = clauses[index], phrase.anchor, tree.cues_below[index]
         siblings = tree.dependents[heads[index]] if index < count - 1 else [index]
         phrase_rows.append((
-            code(phrase.content + phrase.tail), tree.roles[index], tree.core_cues[index], tree.cues_below[index] & _SALIENT,
-            bool(tree.cues_below[index] & cues.META), _bucket(sizes[index]), _bucket(subtrees[index]), min(levels[index], 5),
+            code(phrase.content + phrase.tail), tree.roles[index], tree.core_cues[index], below & _SALIENT,
+            bool(below & cues.META), _bucket(sizes[index]), _bucket(subtrees[index]), min(levels[index], 5),
             _bucket(heads[index] - index), index and 1 + 5 * index // count, _bucket(count - index),
             min(len(tree.dependents[index]), 3), certainties[index], phrase.core.lemma in seen,
             code(phrases[clause].tail[-5:]), code(phrases[clause].core.lemma),

@@ -1,7 +1,6 @@
 """What must stay together for a Japanese caption to remain true and grammatical."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 
 from tsuzume.languages.analysis import Rules
 from tsuzume.languages.brackets import Pair, pairs
@@ -11,16 +10,15 @@ from tsuzume.languages.ja.chunking import NOMINAL_TAGS
 from tsuzume.languages.ja.shortcuts import endings, wrappers
 from tsuzume.languages.ja.tree import Tree
 from tsuzume.languages.ja.trims import trims
+from tsuzume.languages.ja.word_order import Need, word_order_ties
 
 RIVAL_HEAD = 0.3  # a head this likely is treated as if it might be the true one
 LONGEST_TITLE = 30  # words
 
-Need = tuple[int, int, str]  # of phrases
-
 
 def meaning_rules(tree: Tree) -> Rules:
     phrases = tree.phrases
-    ties = (*_dependencies(tree), *_despite_the_parse(tree))
+    ties = (*_dependencies(tree), *word_order_ties(tree))
     rules = Rules(
         cuts=[*((phrase.start, phrase.end) for phrase in phrases[:-1]), *trims(tree)],
         needs=[(phrases[phrase].anchor, phrases[needed].anchor, reason) for phrase, needed, reason in ties],
@@ -69,7 +67,7 @@ def _dependencies(tree: Tree) -> Iterator[Need]:
             if reason := needs.why_needed(tree, dependent, head, head in heirs and scopes[head] > 0):
                 yield head, dependent, reason
                 # Set off by a comma, these may well govern the whole sentence, whatever they attach to.
-                if reason in (needs.CONDITION, needs.FRAME, needs.HEDGE) and tree.phrases[dependent].comma:
+                if reason in (needs.CONDITION, needs.FRAME, needs.HEDGE) and tree.may_pause(dependent):
                     yield from ((ancestor, dependent, reason) for ancestor in tree.ancestors(head))
 
 
@@ -79,10 +77,20 @@ def _heirs(tree: Tree, dependent: int, likely: list[int]) -> list[int]:
     while (head_role := tree.roles[head := heirs[-1]]) != role.ROOT and not _is_the_point(tree, head):
         above = tree.heads[head]
         # In 男が入って、発砲した both verbs share the subject; in A、B及びC any item can go.
-        shared = kind == role.SUBJECT and head_role == role.CHAIN and needs.same_voice(tree, head, above)
-        listed = kind == role.LIST and head_role in (role.LIST, role.CONNECTIVE) and not tree.quantities[head]
+        chained = head_role == role.CHAIN and needs.same_voice(tree, head, above)
+        leading = dependent < head - 1 and (
+            head_role == role.SOURCE or (head_role == role.CLAUSE and tree.is_preamble(head))
+        )
+        shared = kind == role.SUBJECT and (chained or leading)
+        listed = (
+            kind == role.LIST
+            and bool(phrase.tail or phrase.comma)
+            and head_role in (role.LIST, role.CONNECTIVE)
+            and not tree.quantities[head]
+            and "など" not in tree.phrases[head].tail
+        )
         # A remark put in after a comma is easily taken for the head of what came before it.
-        interrupted = phrase.comma and head_role == role.CLAUSE and _is_remark(tree, dependent, head)
+        interrupted = tree.may_pause(dependent) and head_role == role.CLAUSE and _is_remark(tree, dependent, head)
         if not ((shared and not tree.has(above, role.SUBJECT)) or listed or interrupted or above in likely):
             break
         heirs.append(above)
@@ -92,11 +100,7 @@ def _heirs(tree: Tree, dependent: int, likely: list[int]) -> list[int]:
 def _is_remark(tree: Tree, before: int, clause: int) -> bool:
     if any(tree.cues[k] & cues.META for k in range(before + 1, clause + 1)):
         return True
-    return _is_preamble(tree, clause) and tree.posteriors[before, tree.heads[clause]] > 0.03
-
-
-def _is_preamble(tree: Tree, clause: int) -> bool:
-    return tree.phrases[clause].tail.endswith(("が", "ど", "ども", "どね"))
+    return tree.is_preamble(clause) and tree.posteriors[before, tree.heads[clause]] > 0.03
 
 
 def _is_the_point(tree: Tree, index: int) -> bool:
@@ -105,29 +109,5 @@ def _is_the_point(tree: Tree, index: int) -> bool:
     return (
         bool(marked)
         and tree.phrases[index].predicate
-        and not (tree.roles[index] == role.CLAUSE and _is_preamble(tree, index))
+        and not (tree.roles[index] == role.CLAUSE and tree.is_preamble(index))
     )
-
-
-def _despite_the_parse(tree: Tree) -> Iterator[Need]:
-    """Ties that word order alone justifies, so that a wrong parse cannot make a caption false."""
-    phrases, count = tree.phrases, len(tree.phrases)
-    for index, phrase in enumerate(phrases[:-1]):
-        kind = tree.roles[index]
-        if kind == role.CLAUSE and not _is_preamble(tree, index) and not tree.cues[index] & cues.META:
-            for earlier in range(index):
-                if tree.heads[earlier] > index and tree.roles[earlier] in (role.SUBJECT, role.OBJECT, role.CASE):
-                    yield earlier, index, "the statement that follows it"
-        elif kind == role.QUOTE:
-            yield index, next((k for k in range(index + 1, count) if phrases[k].predicate), count - 1), needs.FRAME
-        elif phrase.tail == "から" and not phrase.predicate:
-            for end, following in pairwise(range(index + 1, min(index + 6, count))):
-                if phrases[end].tail.startswith("まで") or phrases[following].core.lemma == "掛ける":
-                    yield from ((index, end, "a range"), (end, index, "a range"))
-                    break
-        if index and tree.core_cues[index] & cues.REPAIR and not tree.dependents[index] and phrases[index - 1].comma:
-            yield from (
-                (index - 1, index, "correction"),
-                (index, index + 1, "correction"),
-                (index, index - 1, "correction"),
-            )

@@ -1,17 +1,20 @@
 """When a Japanese phrase cannot stay without one of its dependents, and why."""
 
 import re
+from itertools import islice
 
 from tsuzume.languages.ja import cues
 from tsuzume.languages.ja import tree as role
 from tsuzume.languages.ja.tree import ADNOMINAL, Tree
 
+OFTEN_MODIFIED = 4  # on the scale of the `modified` habit
 SCOPE_DEPTH = 2  # levels below a denial, ban or condition at which detail still limits it
 
 CONDITION, FRAME, HEDGE = "condition", "the claim's frame", "hedge"
 
 _EXCLUSIVE = re.compile("だけ|のみ|しか|さえ|なら|であれば")
 _INSTITUTION = re.compile("(?:新聞|通信|[紙報省庁局署警会県市台所部版電相官]|関係者|[ァ-ヶーA-Za-z]{3})$")
+_PERIOD = re.compile("(?:[1１一](?:日|年|時間|週間|[かヶカ]月|分)|[日週月年])$")  # 1日3回
 _OBLIGATION = re.compile("なければ|なくては|なきゃ|ねば|ざるを|かも[し知]れ|に違い|ではないか|じゃないか|ませんか")
 _QUESTION_WORDS = frozenset(
     ["どんな", "どの", "どう", "何", "なに", "なぜ", "どこ", "誰", "いつ", "どちら", "いくら", "はい", "いいえ"]
@@ -28,18 +31,23 @@ def why_needed(tree: Tree, dependent: int, head: int, in_scope: bool) -> str | N
         return FRAME if _frames(tree, dependent) else None
     if kind == role.CONDITION:
         return None if _is_signpost(tree, dependent) else CONDITION
-    if kind == role.QUOTE or (kind == role.RELATIVE and phrase.predicate and phrase.tail.endswith("という")):
+    if kind == role.QUOTE or (
+        phrase.tail.endswith(("という", "との")) and (phrase.predicate or tree.core_cues[head] & cues.HOLLOW)
+    ):
         return None if own & cues.META and phrase.tail.endswith(("ように", "よう")) else "what was said"
     if phrase.content in _QUESTION_WORDS:
         return "what is asked"
     if phrase.content in ("あの", "その"):
         possessive = "サ変" in tree.phrases[head].core.detail or tree.core_cues[head] & cues.ASPECT
         return None if possessive and phrase.content == "その" else "which one is meant"
-    if tree.core_cues[dependent] & (cues.EMPHASIS | cues.TIME) and not own & cues.REVERSING:
+    dispensable = cues.EMPHASIS if in_scope else cues.EMPHASIS | cues.DEGREE | cues.TIME
+    if tree.core_cues[dependent] & dispensable and not own & cues.REVERSING:
         if _EXCLUSIVE.search(phrase.tail):
             return CONDITION
         bare = tree.core_cues[head] & cues.HOLLOW or len(tree.phrases[head].content) == 1
         return "completes the noun" if kind == role.RELATIVE and bare else None
+    if kind == role.CASE and phrase.tail in ("で", "では", "に") and _names_the_scene(tree, dependent):
+        return "where it happened"
     if reason := _qualifies(tree, dependent, head) or _completes(tree, dependent, head):
         return reason
     loose = kind == role.ADVERB and tree.quantities[dependent] == role.DATE
@@ -55,6 +63,8 @@ def negative_scopes(tree: Tree) -> list[int]:
     for index in reversed(range(len(tree.phrases))):
         if _reverses(tree, index):
             scopes[index] = SCOPE_DEPTH
+        elif "ください" in tree.phrases[index].tail and not tree.cues[index] & cues.META:
+            scopes[index] = 1  # an instruction without its details is another instruction
         elif tree.roles[index] not in (role.CLAUSE, role.CHAIN, role.SOURCE) and scopes[tree.heads[index]]:
             scopes[index] = scopes[tree.heads[index]] - (not tree.core_cues[index] & cues.HOLLOW)
     return scopes
@@ -75,6 +85,12 @@ def _reverses(tree: Tree, index: int) -> bool:
     return bool(tree.cues[index] & cues.REVERSING) and not _OBLIGATION.search(tree.phrases[index].tail)
 
 
+def _names_the_scene(tree: Tree, index: int) -> bool:
+    """A place that is the first and only name in the sentence's main clause."""
+    named = [k for k, phrase in enumerate(tree.phrases) if any(word.tag == "PROPN" for word in phrase.words)]
+    return named == [index] and any("地名" in word.detail for word in tree.phrases[index].words)
+
+
 def _qualifies(tree: Tree, dependent: int, head: int) -> str | None:
     """How the dependent limits what its head asserts."""
     kind, own, core = tree.roles[dependent], tree.cues[dependent], tree.core_cues[dependent]
@@ -87,14 +103,33 @@ def _qualifies(tree: Tree, dependent: int, head: int) -> str | None:
         return HEDGE
     if (core & cues.CONDITION and quantity != role.DATE) or _EXCLUSIVE.search(phrase.tail):
         return CONDITION
+    if (
+        core & cues.SEQUENCE
+        and kind in (role.CASE, role.ADVERB, role.SUBJECT)
+        and "た" not in tree.phrases[head].tail[-3:]
+    ):
+        return CONDITION
+    if phrase.predicate and "まで" in phrase.tail:
+        return CONDITION
     if core & cues.MODIFIER or (own & cues.MODIFIER and kind in ADNOMINAL and not quantity):
         return "modifier that changes the meaning"
     if own & cues.BOUND and role.AMOUNT in (quantity, tree.quantities[head], tree.quantities[dependent + 1]):
         return "a number's sign or bound"
+    if own & cues.EXTREME and kind == role.GENITIVE and tree.roles[head] in (role.ROOT, role.CLAUSE):
+        return "what is asserted"
     if kind not in ADNOMINAL and core & (cues.CLAIM | cues.DENIAL):
         return FRAME
     if kind == role.CHAIN and dependent and tree.core_cues[dependent - 1] & (cues.DENIAL | cues.CONDITION):
         return FRAME  # うそをついて, 条件として
+    if (
+        phrase.tail in ("", "に")
+        and not phrase.comma
+        and tree.quantities[dependent + 1] == role.AMOUNT
+        and _PERIOD.match(phrase.content)
+    ):
+        return "a number's unit"
+    if phrase.tail.startswith("から") and tree.quantities[head]:
+        return "a range"
     if quantity == role.AMOUNT and kind in (role.ADVERB, role.CASE):
         return "the amount"
     if (
@@ -108,29 +143,79 @@ def _qualifies(tree: Tree, dependent: int, head: int) -> str | None:
 
 def _completes(tree: Tree, dependent: int, head: int) -> str | None:
     """What grammatical place the dependent fills, if its head is broken or misleading without it."""
-    kind, phrase, governor = tree.roles[dependent], tree.phrases[dependent], tree.phrases[head]
-    nearest, head_cues = dependent == head - 1, tree.core_cues[head]
-    counted, dated = tree.quantities[head] == role.AMOUNT, tree.quantities[dependent] == role.DATE
+    kind = tree.roles[dependent]
     if kind in (role.SUBJECT, role.OBJECT):
-        return None if phrase.core.text in ("これ", "それ", "ここ") else "its subject or object"
+        return None if tree.phrases[dependent].core.text in ("これ", "それ", "ここ") else "its subject or object"
+    if kind == role.CHAIN and _holds_subject(tree, dependent, head):
+        return "holds its subject"
+    if kind == role.LIST and _closes_list(tree, dependent):
+        return "part of a name or a closed list"
+    if kind in ADNOMINAL:
+        return "completes the noun" if dependent == head - 1 and _completes_noun(tree, dependent, head) else None
+    return "completes the predicate" if _completes_predicate(tree, dependent, head) else None
+
+
+def _closes_list(tree: Tree, item: int) -> bool:
+    """Whether the item is part of a compound, or of a list that would pass for complete without it."""
+    phrase, following = tree.phrases[item], tree.phrases[item + 1]
+    if tree.quantities[item] == role.DATE or "副詞可能" in phrase.core.detail:
+        return False
+    if not phrase.tail and not phrase.comma:
+        title = phrase.core.tag != "PROPN" and "人名" in following.words[0].detail
+        return not title
+    if phrase.tail in ("や", "とか", "など"):
+        return False
+    for above in islice(tree.ancestors(item), 6):
+        own = tree.phrases[above]
+        if "など" in own.tail or own.content.endswith("等"):
+            return False
+        if tree.quantities[above] == role.AMOUNT or own.content[0] in "両計各" or own.core.lemma == "間":
+            return True
+        if tree.roles[above] not in (role.LIST, role.GENITIVE, role.CONNECTIVE):
+            break
+    return phrase.core.tag == "PROPN" or bool(tree.quantities[item])
+
+
+def _completes_noun(tree: Tree, modifier: int, head: int) -> bool:
+    kind, noun = tree.roles[modifier], tree.phrases[head]
+    if tree.core_cues[head] & cues.HOLLOW or (kind == role.GENITIVE and tree.quantities[head] == role.AMOUNT):
+        return True
+    if kind == role.LIST or noun.core.tag != "NOUN":
+        return False
+    bare = noun.anchor == noun.start
+    if tree.roles[head] == role.ROOT:  # the modifier is the news: 作ったのは隣町の職人です
+        return (
+            bare
+            and not noun.tail.startswith(("し", "す", "さ"))
+            and (kind == role.GENITIVE or tree.phrases[modifier].core.tag == "VERB")
+        )
+    if tree.roles[head] == role.SUBJECT and tree.phrases[tree.heads[head]].core.lemma == "居る":
+        return True
+    # One common noun in an argument's place is too vague without what picks it out.
+    restricts = (
+        (kind == role.GENITIVE and not tree.quantities[modifier])
+        or tree.phrases[modifier].core.tag == "VERB"
+        or "する" in tree.phrases[modifier].tail
+    )
+    return (
+        bare
+        and restricts
+        and tree.roles[head] in (role.SUBJECT, role.OBJECT, role.CASE)
+        and tree.habits[head][1] >= OFTEN_MODIFIED
+    )
+
+
+def _completes_predicate(tree: Tree, dependent: int, head: int) -> bool:
+    kind, phrase, governor = tree.roles[dependent], tree.phrases[dependent], tree.phrases[head]
+    nearest, light = dependent == head - 1, bool(tree.core_cues[head] & cues.LIGHT)
     if kind == role.CHAIN:
-        if nearest and not phrase.comma and head_cues & (cues.HOLLOW | cues.LIGHT):
-            return "completes the verb"
-        return "holds its subject" if _holds_subject(tree, dependent, head) else None
-    if nearest and ((kind in ADNOMINAL and head_cues & cues.HOLLOW) or (kind == role.GENITIVE and counted)):
-        return "completes the noun"
-    if kind == role.LIST and counted and (phrase.tail or phrase.comma) and not dated:
-        return "part of what is counted"
-    if kind == role.CASE and tree.quantities[head] and phrase.tail.startswith("から"):
-        return "a range"
-    if kind == role.CASE and not dated:
-        if phrase.tail in ("に", "と", "へ") and (head_cues & cues.LIGHT or (nearest and governor.core.tag == "VERB")):
-            return "completes the verb"
-        if nearest and head_cues & cues.LIGHT and not tree.has(head, role.OBJECT) and governor.core.lemma != "有る":
-            return "completes the verb"
-        if nearest and not governor.predicate and tree.roles[head] in (role.CASE, role.ADVERB):
-            return "completes the noun"
-    return None
+        return nearest and not phrase.comma and (light or bool(tree.core_cues[head] & cues.HOLLOW))
+    if kind != role.CASE or tree.quantities[dependent] == role.DATE:
+        return False
+    if phrase.tail in ("に", "には", "にも", "と", "とは", "へ") and light:
+        return True
+    # What stands just before a predicate is its focus, unless it only says where or when.
+    return nearest and not phrase.comma and (phrase.tail[0] != "で" or light or not governor.predicate)
 
 
 def _is_signpost(tree: Tree, index: int) -> bool:

@@ -21,7 +21,7 @@ def _separator(words: Sequence[Word], left: int, right: int) -> str:
         depth += len(_only(word.before, "(（「『")) if position > left else 0
         for mark in word.after:
             depth -= depth > 0 and mark in ")）」』"
-            if depth == 0 and mark in FULL_STOPS:
+            if depth == 0 and mark in FULL_STOPS and (word.phrase == before.phrase or word.detail == FILLER):
                 return mark
             if (
                 depth == 0
@@ -31,9 +31,9 @@ def _separator(words: Sequence[Word], left: int, right: int) -> str:
             ):
                 own = mark
     if after.phrase == before.phrase or after.tag in FUNCTION_TAGS:
-        return ""
+        return "、" if before.tag == after.tag == "NUM" else ""
     following = words[left + 1]
-    if following.tag == after.tag == "NUM" and following.phrase == before.phrase:
+    if following.tag == after.tag == "NUM" != before.tag and not (before.after or following.before):
         return ""  # a repaired number takes the slip's place
     # Two nouns brought together would read as one compound, and two numbers as one number.
     fused = (
@@ -46,7 +46,7 @@ def _separator(words: Sequence[Word], left: int, right: int) -> str:
 
 def render(words: Sequence[Word], kept: Sequence[int]) -> str:
     openers, closers = moved_marks(words, kept)
-    parts = []
+    parts: list[str] = []
     for place, position in enumerate(kept):
         word = words[position]
         parts += (openers.get(position, ""), word.before, word.text)

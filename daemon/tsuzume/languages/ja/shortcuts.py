@@ -9,6 +9,7 @@ from tsuzume.languages.ja.chunking import NOMINAL_TAGS
 from tsuzume.languages.ja.tree import LINKS, Tree
 
 _CLOSING_LINK = re.compile(f"(?:{LINKS})(?:ね|さ)?$")
+_COMMENT = re.compile("(?:ね|よね|でしょう|ましょう|ところです|次第です)$")
 _IS = "(?:です|だ|である|であります|でございます|なんです|なわけです)"
 _PLAINLY = "(?:[っいし]?(?:た|ている|ています|ております|ていた)|[りいしき]?ま(?:す|した)|[るうす]|する)"
 _END = "(?:よね|ね|よ)?$"
@@ -23,12 +24,12 @@ _AFTER_EVENT = re.compile(
 )
 # Between a noun and its particle: 所信[の一端]を, 可能性[があること]が.
 _AROUND_NOUN = re.compile(
-    "(?:の(?:一端|件|中|なか|ほど|規定|世界|分野|様子|皆さん|皆様方?|みなさん|方々|方たち|人々|人たち|発生|開催|実施|問題|観点)|に関する件|みたいなもの|のようなもの)"
-    "(?=[がをにではものへ]|から)|の影響(?=で|によ)|の[上下](?=[にで])|があること(?=[がをも])|(?:する|をする|を行う)(?:こと|事|の)(?=[がをにはも])"
+    "(?:の(?:一端|件|ほど|規定|世界|分野|様子|皆さん|皆様方?|みなさん|方々|方たち|人々|人たち|発生|開催|実施|問題|観点)|に関する件|みたいなもの|のようなもの)"
+    "(?=[がをにではものへ]|から)|の影響(?=で|によ)|の(?:上|下|中|なか)(?=[にで]|から)|があること(?=[がをも])|(?:する|をする|を行う)(?:こと|事|の)(?=[がをにはも])"
 )
 # Whole words that add nothing between a clause and what follows: と[いうふうに]思う, する[ための]方法.
 _BETWEEN = re.compile(
-    "(?<=と)いう(?:ふう|風|よう)に|(?<=[るういた])(?:ための|旨の)|(?<=との)間の|(?<=と)の間(?=[でに])|(?<=[るたいだ]と)いうこと(?=を)を"
+    "(?<=と)いう(?:ふう|風|よう)に|(?<=[るういた])(?:ための|旨の)|(?<=との)間の|(?<=と)の間(?=で)|(?<=[るたいだ]と)いうこと(?=を)を"
 )
 
 
@@ -52,7 +53,9 @@ def wrappers(tree: Tree) -> Iterator[tuple[int, int]]:
             ):
                 yield phrase.anchor, len(words)
             elif (match := _AROUND_NOUN.match(plain, after_core)) and match.end() in starts:
-                alone = all(tree.roles[k] in (role.GENITIVE, role.RELATIVE, role.LIST) for k in tree.dependents[index])
+                alone = all(
+                    tree.roles[k] in (role.GENITIVE, role.RELATIVE, role.LIST) for k in tree.dependents[index]
+                ) and not (index and tree.phrases[index - 1].last.text in ("を", "も", "に"))
                 if (
                     (alone or match[0][0] in "のにみ")
                     and not tree.quantities[index]
@@ -79,29 +82,32 @@ def _unmodified(tree: Tree, index: int, resume: int) -> bool:
 def endings(tree: Tree) -> Iterator[int]:
     """Where a complete statement stops, and what follows is comment that neither limits nor contradicts it."""
     last, later = len(tree.phrases) - 1, 0
-    closing = tree.phrases[last].tail
-    about_the_talk = bool(last and (tree.cues[last] | tree.cues[last - 1]) & cues.META)
+    remark = tree.ends_in_remark()
+    if not remark and not _COMMENT.search(tree.phrases[last].content + tree.phrases[last].tail):
+        return
     for index in reversed(range(last)):
         later |= tree.cues[index + 1]
-        phrase = tree.phrases[index]
-        if tree.roles[index] != role.CLAUSE or later & (cues.DENIAL | cues.CLAIM) or tree.cues[index] & cues.REPAIR:
+        if later & (cues.DENIAL | cues.CLAIM):
+            return
+        if not _is_statement(tree, index):
             continue
-        link = _CLOSING_LINK.search(phrase.tail)
-        contrast = link is not None and link[0][0] in "がけ"
-        quoted = any(
-            tree.roles[k] == role.QUOTE and tree.cues[tree.heads[k]] & cues.SPEECH for k in tree.ancestors(index)
-        )
-        limited = later & (cues.REVERSING | cues.HEDGE | cues.CONDITION)
-        if about_the_talk or not (
-            contrast or quoted or limited or (link and "ください" in closing and not phrase.comma)
-        ):
-            end, cut = phrase.end, len(link[0]) if link else 0
+        link = _CLOSING_LINK.search(tree.phrases[index].tail)
+        limited = later & (cues.REVERSING | cues.HEDGE | cues.CONDITION) or (link and link[0][0] in "がけ")
+        quoted = any(tree.roles[k] == role.QUOTE for k in tree.ancestors(index))
+        if remark or not (limited or quoted):
+            end, cut = tree.phrases[index].end, len(link[0]) if link else 0
             while cut > 0:
                 end -= 1
                 cut -= len(tree.words[end].text)
-            # 危険なので cannot stop at な, nor is a statement worth less than the remark that led up to it.
-            remark = tree.cues[index] & cues.META or (
-                link and not about_the_talk and "ま" not in phrase.tail and "です" not in phrase.tail
-            )
-            if cut == 0 and end > phrase.anchor and tree.words[end - 1].text != "な" and not remark:
+            # 危険なので cannot stop at な.
+            if cut == 0 and end > tree.phrases[index].anchor and tree.words[end - 1].text != "な":
                 yield end - 1
+
+
+def _is_statement(tree: Tree, index: int) -> bool:
+    """A clause that is the speaker's own news: not a remark, a slip, a source, or part of what follows."""
+    phrase = tree.phrases[index]
+    if tree.roles[index] != role.CLAUSE or tree.is_quoted_by_next(index) or phrase.tail == "ですね":
+        return False
+    remark = tree.cues[index] & (cues.META | cues.REPAIR | cues.CLAIM) or (index and tree.cues[index - 1] & cues.META)
+    return not remark and (phrase.comma or not tree.core_cues[index + 1] & cues.HOLLOW)

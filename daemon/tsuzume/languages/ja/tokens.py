@@ -24,7 +24,7 @@ _HESITATION = re.compile(
 )
 _UNSAFE = re.compile("[\x00\ud800-\udfff]")
 # Sudachi refuses more than 49,149 bytes, before or after its own normalising.
-_PIECE = re.compile(r".{1,1500}\Z|.{500,1500}[。、\s]|.{1,1500}", re.DOTALL)
+_PIECE = re.compile(r".{1,1500}\Z|.{500,1500}[。、\s]|.{500,1500}[ぁ-ん](?=[一-龥])|.{1,1500}", re.DOTALL)
 
 _TAGS = {
     "名詞-固有名詞": "PROPN", "名詞-数詞": "NUM", "名詞-助動詞語幹": "AUX", "形状詞-助動詞語幹": "AUX",

@@ -31,6 +31,7 @@ _CONDITION = re.compile(
 )
 _QUOTE = re.compile("(?:と|とは|とも|として|とし|などと|ように|よう|か|かどうか|かを|かは)$")
 _DATE = re.compile(r"[\d〇一二三四五六七八九十元](?:日|年|月|時)(?![間前後半分当あ余以ぶ]|\d+[ヶかカ])|時半")
+_SUFFIXES = {"比": cues.BOUND, "初": cues.EXTREME, "用": cues.MODIFIER, "風": cues.MODIFIER}
 _NEGATIVE_PREFIXES = frozenset("無未非不")
 
 
@@ -61,6 +62,8 @@ class Tree:
                 core |= cues.HOLLOW
             if content[0] in _NEGATIVE_PREFIXES and not core & cues.EMPHASIS:
                 core |= cues.MODIFIER
+            if content[-1] in _SUFFIXES and len(content) > 2 and (content[-1] == "比" or len(phrase.core.text) == 1):
+                core |= _SUFFIXES[content[-1]]
             found = core | kinds(content + phrase.tail, 0)
             for word in phrase.words:
                 found |= kinds(word.lemma, 0)
@@ -79,6 +82,31 @@ class Tree:
     def ancestors(self, index: int) -> Iterator[int]:
         while (index := self.heads[index]) < len(self.phrases):
             yield index
+
+    def may_pause(self, index: int) -> bool:
+        """Whether a comma follows the phrase or, in speech that has none, could."""
+        if any(phrase.comma for phrase in self.phrases):
+            return self.phrases[index].comma
+        return self.roles[index] not in (*ADNOMINAL, QUOTE) and (
+            self.heads[index] > index + 1 or self.roles[index] == CONDITION
+        )
+
+    def is_preamble(self, clause: int) -> bool:
+        """Whether the clause only leads up to what follows: 〜ですが."""
+        return self.phrases[clause].tail.endswith(("が", "ど", "ども", "どね"))
+
+    def is_quoted_by_next(self, clause: int) -> bool:
+        """As in 〜したい、こういうお話でした: the clause is someone's words, not a statement."""
+        following = self.phrases[clause + 1]
+        return following.content.startswith(
+            ("こう", "そう", "このよう", "そのよう", "そんな")
+        ) and not self.is_preamble(clause)
+
+    def ends_in_remark(self) -> bool:
+        """Whether the sentence closes with talk about the talk, or with an afterthought such as 〜ですよ、これ."""
+        closing = self.cues[-3:] if self.core_cues[-1] & cues.HOLLOW else self.cues[-2:]
+        afterthought = not self.phrases[-1].predicate and len(self.roles) > 1 and self.roles[-2] == CLAUSE
+        return afterthought or any(own & cues.META for own in closing)
 
     def has(self, index: int, role: int) -> bool:
         """Whether the phrase has a dependent in this role."""
@@ -118,10 +146,12 @@ def _predicate_role(phrase: Phrase, head: Phrase, text: str) -> int | None:
 
 def _particle_role(phrase: Phrase, head: Phrase) -> int:
     particle = phrase.last.text
-    if particle in ("が", "は", "も") and phrase.tail[:1] not in "にでとかへて":
+    if particle in ("が", "は", "も") and not phrase.tail.startswith(("に", "で", "と", "から", "へ", "て")):
         return SUBJECT
     if particle in ("と", "って") and phrase.words[-2].after and not head.words[0].before:
         return QUOTE
+    if particle == "って":
+        return SUBJECT
     if particle in ("や", "とか") or (particle in ("と", "か", "など") and not head.predicate):
         return LIST
     return {"の": GENITIVE, "を": OBJECT}.get(particle, CASE)

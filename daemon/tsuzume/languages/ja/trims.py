@@ -42,7 +42,7 @@ _PLAIN = "[るたいうくすつむぶぐだ]"
 _TRIMS = [
     re.compile(pattern)
     for pattern in (
-        "^[NS](?:など|等)?(につきまして|について|におきまして|において|といたしまして|としまして|に関しまして|に関して)[はも]、?$",
+        "^[NS](?:など|等)?(につきまして|について|といたしまして|としまして|に関しまして|に関して)[はも]、?$",
         "(?:につき|により|に対し|に関し|にあたり|に当たり)(まして|て)、?$",
         "^[NS](というの|っていうの|というもの|っていうもの)[はがをも]、?$",
         "^[NS](など|なんか)(?:[がをにでのはへ]|から)",
@@ -50,7 +50,6 @@ _TRIMS = [
         "^[NS](です)とか",
         "^[NS](?:など)?に(対して|対しまして|対し)[はも]?、?$",
         "^[NS](である)と",
-        "^[NS](?:など)?に(は)、?$",
         "^Sし(てまいり)ま",
         "(?:^V|^Sし|[らさわかた]れ)(て|ており|ておりまして|ていて|まして)、$",
         "(?:^G|おり|あり|なり)(まして)、?$",
@@ -79,7 +78,8 @@ def trims(tree: Tree) -> Iterator[tuple[int, int]]:
     """Spans of words, each within one phrase."""
     words, kinds = tree.words, cues.cue_table()
     for span in parenthesised(words):
-        if not any(
+        aside = words[span.start].before in "(（" and words[span[-1]].text not in ("%", "％")
+        if aside and not any(
             kinds.get(words[k].lemma, 0) & (cues.NEGATION | cues.BAN | cues.DENIAL | cues.HEDGE | cues.CONDITION)
             for k in span
         ):
@@ -115,7 +115,7 @@ def trims(tree: Tree) -> Iterator[tuple[int, int]]:
                 "S"
                 if "サ変" in core.detail
                 else "N"
-                if core.tag in NOMINAL_TAGS or core.detail.startswith("形状詞")
+                if (core.tag in NOMINAL_TAGS and core.text != "それ") or core.detail.startswith("形状詞")
                 else "A"
             )
         closing = "。" if tree.roles[index] == ROOT else "、" if phrase.comma or tree.roles[index] == CLAUSE else ""

@@ -17,10 +17,8 @@ def _company(corpus: Corpus, words: Ints, neighbours: Ints, wanted: tuple[str, .
     """For each word, how often each of the wanted ones is its neighbour."""
     numbers = {word: number for number, word in enumerate(corpus.vocabulary)}
     size = len(numbers)
-    return (
-        np.stack([np.bincount(words[neighbours == numbers.get(word, -1)], minlength=size) for word in wanted], axis=1)
-        + 0.1
-    )
+    counts = [np.bincount(words[neighbours == numbers.get(word, -1)], minlength=size) for word in wanted]
+    return np.array(counts, np.float64).T + 0.1
 
 
 def write_habits(corpus: Corpus, path: Path) -> None:

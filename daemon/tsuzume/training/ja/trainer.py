@@ -1,6 +1,7 @@
 """The sources and settings behind the bundled Japanese models."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from tsuzume.condensing.scoring import JOIN_SLOTS, KEEP_SLOTS
@@ -12,6 +13,7 @@ from tsuzume.training.ja.habits import write_habits
 from tsuzume.training.ja.syntax import train_syntax
 from tsuzume.training.pipeline import LABELS, Trainer
 from tsuzume.training.scores import Recipe
+from tsuzume.training.templates import each
 from tsuzume.training.trigrams import Corpus
 
 # How much each source counts. News is the style that captions should read like.
@@ -26,56 +28,56 @@ TEXT_WEIGHTS = {
 }
 SHARED_REFERENCES = "ja/compression/model_labelled.jsonl"
 
+_ROLE, _TAIL = "word.part word.role", "word.part word.tail"
 KEEP = Layout(
     COLUMNS,
     KEEP_SLOTS,
     wide=[
-        *("word.word word.part", "word.word word.part word.role", "word.kind word.part word.role", "word.part word.text"),
-        *(f"word.part word.role {other}" for other in (
-            "word.size", "word.subtree", "word.level", "word.reach", "word.place", "word.from_end", "word.dependents",
-            "word.cues", "word.cues_below", "word.detail", "word.final", "word.repeated", "word.needed", "word.comma word.place",
-            "parent.lemma", "parent.role parent.detail", "word.depth", "word.certainty", "word.opening",
-            "word.rarity", "word.takes", "parent.rarity", "parent.modified word.inner_rank", "parent.opening_modified word.reach",
-            "word.inner_rank word.siblings", "parent.words word.reach", "word.quantity", "word.words",
-        )),
-        *(f"word.part word.tail {other}" for other in ("word.comma", "word.detail", "word.lemma", "parent.lemma", "word.meta")),
-        *("word.part word.lemma parent.lemma", "word.part word.clause_end word.clause_meta", "word.part word.clause_verb word.clause_meta"),
-        *("word.word previous.word", "word.word next.word", "word.word word.clause_meta"),
-        "word.part word.ending parent.governs word.inner_rank",
+        *each("word", "word text clause_end clause_verb", "word.part"),
+        *each("word", "word kind size subtree level reach place from_end dependents cues cues_below detail", _ROLE),
+        *each("word", "final repeated needed depth certainty opening rarity takes quantity words", _ROLE),
+        *each("parent", "lemma rarity", _ROLE),
+        *each("word", "comma detail lemma meta", _TAIL),
+        *each("previous next", "word", "word.word"),
+        *each("word", "word clause_end clause_verb", "word.part word.clause_meta"),
+        *each("parent", "opening_modified words", f"{_ROLE} word.reach"),
+        *(f"{_ROLE} word.comma word.place", f"{_ROLE} parent.role parent.detail", f"{_TAIL} parent.lemma"),
+        *(f"{_ROLE} word.inner_rank parent.modified", f"{_ROLE} word.inner_rank word.siblings"),
+        *("word.part word.lemma parent.lemma", "word.part word.ending parent.governs word.inner_rank"),
     ],
     deep=[
-        *(f"word.{column}" for column in COLUMNS[1:] if column not in ("text", "punctuated")),
-        *(f"parent.{column}" for column in ("lemma", "detail", "role", "ending", "cues", "dependents", "needed", "rarity", "modified", "governs", "opening_modified", "words")),
-        *("grandparent.role", "previous.kind", "next.kind"),
+        *(f"word.{column}" for column in COLUMNS[1:] if column != "text"),
+        *each("parent", "lemma detail role ending cues dependents needed rarity modified governs opening_modified"),
+        *("parent.words", "grandparent.role", "previous.kind", "next.kind"),
     ],
     hidden=24,
     wide_bits=19,
     deep_bits=15,
-)  # fmt: skip
+)
 JOIN = Layout(
     COLUMNS,
     JOIN_SLOTS,
     wide=[
         *("size", "left.ending right.opening", "left.role right.role", "left.word right.word", "left.kind right.kind"),
-        *("first.word last.word size", "left.word first.word last.word", "first.part last.part size", "left.kind first.word right.kind"),
-        *("last.role size", "last.tail last.comma", "last.text", "last.role parent.role", "last.ending parent.lemma"),
-        *("last.lemma last.role", "last.role last.place", "left.role last.role", "last.role last.meta size", "first.first last.role"),
-        *("last.role right.opening_modified right.words", "last.ending right.governs", "last.role right.rarity", "last.role right.lemma"),
+        *("first.word last.word size", "left.word first.word last.word", "first.part last.part size"),
+        *("left.kind first.word right.kind", "last.tail last.comma", "last.text", "last.ending parent.lemma"),
+        *("last.role size", "last.role last.meta size", "last.role first.first", "last.ending right.governs"),
+        *each("parent left", "role", "last.role"),
+        *each("last right", "lemma", "last.role"),
+        *("last.role last.place", "last.role right.rarity", "last.role right.opening_modified right.words"),
     ],
     deep=[
-        *(f"{slot}.{column}" for slot in ("left", "right", "first", "last") for column in ("word", "kind", "part", "role")),
-        *("size", "last.lemma", "last.detail", "last.comma", "left.comma", "last.cues", "last.cues_below", "parent.detail", "parent.role"),
-        *("right.opening_modified", "right.governs", "right.rarity", "right.words", "last.rarity", "last.ending"),
+        *each("left right first last", "word kind part role"),
+        *each("last", "lemma detail comma cues cues_below rarity ending"),
+        *each("right", "opening_modified governs rarity words"),
+        *("size", "left.comma", "parent.detail", "parent.role"),
     ],
-    hidden=16,
-    wide_bits=18,
-    deep_bits=14,
-)  # fmt: skip
+)
 
 
 class JapaneseTrainer(Trainer):
     recipe = Recipe(
-        KEEP, JOIN, pull=2.0, margin=0.1, tightness=0.25, fill=0.5, confidence=4.0, passes=4, rate=0.02, dropout=0.4
+        KEEP, JOIN, pull=2.0, margin=0.1, tightness=0.25, fill=0.5, confidence=4.0, passes=3, rate=0.02, dropout=0.4
     )
 
     def text(self, data: Path) -> Iterator[tuple[str, float]]:
@@ -97,10 +99,15 @@ class JapaneseTrainer(Trainer):
 
     def references(self, data: Path) -> list[Reference]:
         probes = (probe for probe in records(LABELS / "probes.jsonl") if probe["lang"] == "ja")
-        return [
+        written = [
             *read_references(data / SHARED_REFERENCES, "ja"),
             *(label for path in sorted(LABELS.glob("ja_*.jsonl")) for label in read_references(path, "ja", data=data)),
             *(Reference("ja", probe["id"], probe["text"], [probe["good"]]) for probe in probes),
+        ]
+        # Most recognisers give no commas.
+        return [
+            *written,
+            *(replace(own, text=own.text.replace("、", ""), weight=0.5) for own in written if "、" in own.text),
         ]
 
 
