@@ -58,7 +58,7 @@ def _recognise(listener: Listener, path: Path, seconds: float | None) -> Iterato
 
 def _language(whisper: Whisper, path: Path, languages: Collection[str]) -> str:
     detector = VoiceDetector()
-    voiced = (frame for bite in _bites(path) for frame, voice in detector.frames(bite) if voice)
+    voiced = (frame.samples for bite in _bites(path) for frame in detector.frames(bite) if frame.convincing)
     frames = list(islice(voiced, round(_VOICE_TO_JUDGE / FRAME_SECONDS)))
     if not frames:
         return next(iter(languages))

@@ -17,7 +17,7 @@ BREATH = 0.3  # of quiet, after which waiting would teach nothing more about the
 PAUSE = 0.8  # of quiet, which ends the speech
 SHORTEST_VOICE = 0.15
 # Each settled token in the window costs a decoding step in every pass, so the window is cut back as it fills.
-TRIM_AT, TRIM_TO = 6.0, 2.5
+TRIM_AT, TRIM_TO = 7.0, 3.0
 LONGEST_KEPT = 12.0
 UNEXPLAINED_VOICE = 1.5
 
@@ -36,7 +36,7 @@ class Listener:
         self._recording = Recording(start)
         self._glossary: list[int] = []
         self._terms: Sequence[str] = ()
-        self._speaking = False
+        self._speaking = self._convinced = False
         self._context: list[int] = []  # settled tokens whose sound has left the recording
         self._settled: list[Word] = []  # settled words still in the recording
         self._unsettled: list[Word] = []
@@ -58,8 +58,9 @@ class Listener:
     def hear(self, pcm: bytes, flush: bool = False) -> list[Utterance]:
         """Take any amount of 16-bit sound. More at a time means fewer passes, which is how a backlog is caught up."""
         recording = self._recording
-        for frame, voiced in self._detector.frames(pcm):
-            recording.add(frame, voiced)
+        for samples, voiced, convincing in self._detector.frames(pcm):
+            recording.add(samples, voiced)
+            self._convinced |= convincing
             if not self._speaking:
                 self._speaking = voiced
                 self._decoded_until = recording.end
@@ -87,12 +88,12 @@ class Listener:
         self._settle(len(self._unsettled))
         # Text carried over a pause makes Whisper no more accurate, and is what it loops on.
         self._restart_at(self._recording.end - min(LEAD, self._recording.quiet))
-        self._context, self._speaking = [], False
+        self._context, self._speaking, self._convinced = [], False, False
 
     def _decode(self, paused: bool) -> None:
         recording = self._recording
         self._decoded_until = recording.end
-        while recording.voice_after(recording.start) >= SHORTEST_VOICE:
+        while self._convinced and recording.voice_after(recording.start) >= SHORTEST_VOICE:
             self._unsettled = self._guess(paused)
             explained = max([self.done_until, *(word.end for word in self._unsettled if word.spoken)])
             if explained <= recording.start + FRAME_SECONDS or recording.voice_after(explained) < UNEXPLAINED_VOICE:

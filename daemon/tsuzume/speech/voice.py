@@ -1,5 +1,8 @@
 """Voice detection on a stream, with the Silero model that faster-whisper ships."""
 
+from collections.abc import Iterator
+from typing import NamedTuple
+
 import numpy as np
 from faster_whisper.vad import get_vad_model
 from numpy.typing import NDArray
@@ -11,31 +14,56 @@ Samples = NDArray[np.float32]
 FRAME = 512
 FRAME_SECONDS = FRAME / SAMPLE_RATE
 _OVERLAP = 64
-_VOICE_BEGINS, _VOICE_GOES_ON = 0.5, 0.35
+_BLOCK = 4
+_NO_VOICE, _VOICE_GOES_ON, _VOICE_BEGINS, _CLEAR_VOICE = 0.15, 0.35, 0.5, 0.9
+_FRAMES_TO_FORGET = 48
+_FRAMES_TO_CONVINCE = 10
 
 
-class VoiceDetector:
+class Frame(NamedTuple):
+    samples: Samples
+    voiced: bool
+    # The voice is surely speech, not an instrument.
+    convincing: bool
+
+
+class _Silero:
     """faster-whisper's own wrapper forgets the network's state between calls, which a stream cannot afford."""
 
     def __init__(self) -> None:
         self._state = {name: np.zeros((1, 1, 128), np.float32) for name in "hc"}
+
+    def __call__(self, frames: Samples) -> list[float]:
+        chances, self._state["h"], self._state["c"] = get_vad_model().session.run(None, {"input": frames} | self._state)
+        return list(chances.ravel().tolist())
+
+
+class VoiceDetector:
+    """Runs the network twice. One that has listened to music is not fooled by it, but is seconds late for speech over
+    it; one started afresh is prompt, but takes some notes for a voice. The fresh one says when, the other whether.
+    """
+
+    def __init__(self) -> None:
+        self._steady, self._fresh = _Silero(), _Silero()
         self._pending = np.zeros(_OVERLAP, np.float32)
         self._voiced = False
+        self._voiceless_frames = self._clear_frames = 0
 
-    def frames(self, pcm: bytes) -> list[tuple[Samples, bool]]:
-        """Return each frame that `pcm` completes, and whether it holds a voice."""
+    def frames(self, pcm: bytes) -> Iterator[Frame]:
+        """Yield each frame that `pcm` completes."""
         samples = np.concatenate([self._pending, np.frombuffer(pcm, "<i2").astype(np.float32) / 32768])
-        whole = (len(samples) - _OVERLAP) // FRAME
-        self._pending = samples[whole * FRAME :]
-        if not whole:
-            return []
-        frames = np.lib.stride_tricks.sliding_window_view(samples, _OVERLAP + FRAME)[::FRAME].copy()
-        chances, self._state["h"], self._state["c"] = get_vad_model().session.run(None, {"input": frames} | self._state)
-        judged = []
-        for frame, chance in zip(frames, chances.ravel().tolist(), strict=True):
-            self._voiced = chance > (_VOICE_GOES_ON if self._voiced else _VOICE_BEGINS)
-            judged.append((frame[_OVERLAP:], self._voiced))
-        return judged
+        starts = range(0, len(samples) - _OVERLAP - FRAME + 1, FRAME)
+        self._pending = samples[len(starts) * FRAME :]
+        for first in range(0, len(starts), _BLOCK):
+            block = np.stack([samples[start : start + _OVERLAP + FRAME] for start in starts[first : first + _BLOCK]])
+            for frame, steady, fresh in zip(block, self._steady(block), self._fresh(block), strict=True):
+                self._voiced = max(fresh, steady) > (_VOICE_GOES_ON if self._voiced else _VOICE_BEGINS)
+                self._voiceless_frames = self._voiceless_frames + 1 if fresh < _NO_VOICE else 0
+                self._clear_frames = self._clear_frames + (fresh > _CLEAR_VOICE) if self._voiced else 0
+                convincing = steady > _VOICE_BEGINS or self._clear_frames >= _FRAMES_TO_CONVINCE
+                yield Frame(frame[_OVERLAP:], self._voiced, convincing)
+            if self._voiceless_frames >= _FRAMES_TO_FORGET:
+                self._fresh, self._voiceless_frames = _Silero(), 0
 
 
 class Recording:
