@@ -32,6 +32,13 @@ from tsuzume.speech.settings import SpeechSettings
 
 DEFAULT_PORT = 8765
 CREDENTIAL = "secrets.toml"
+_PATH_KEYS = (
+    ("", "state_dir"),
+    ("tls", "certificate"),
+    ("tls", "key"),
+    ("models", "folder"),
+    ("models", "language_model"),
+)
 
 
 def channel_name(name: str) -> str:
@@ -171,7 +178,7 @@ def load_config(path: Path | None = None, **flags: Any) -> Config:
             dotenv_settings: PydanticBaseSettingsSource,
             file_secret_settings: PydanticBaseSettingsSource,
         ) -> tuple[PydanticBaseSettingsSource, ...]:
-            return init_settings, env_settings, *(InitSettingsSource(cls, read_toml(file)) for file in files)
+            return init_settings, env_settings, *(InitSettingsSource(cls, _anchored(file)) for file in files)
 
     try:
         return Layered(**{key: value for key, value in flags.items() if value is not None})
@@ -179,6 +186,23 @@ def load_config(path: Path | None = None, **flags: Any) -> Config:
         raise InputError(f"{path or 'configuration'}: {explain(error)}") from None
     except SettingsError as error:
         raise InputError(f"{error}: write a list or table in the environment as JSON") from None
+
+
+def stray_variables() -> list[str]:
+    """Those that look like settings and are not. Other programs set such names too, so they are no error."""
+    known = {*Config.model_fields, "config", "token", "url"}
+    names = (name for name in os.environ if name.startswith("TSUZUME_"))
+    return [name for name in names if name.removeprefix("TSUZUME_").partition("__")[0].lower() not in known]
+
+
+def _anchored(file: Path) -> dict[str, Any]:
+    """A file's settings, with its relative paths starting from its own folder."""
+    values = read_toml(file)
+    for section, key in _PATH_KEYS:
+        table = values.get(section) if section else values
+        if isinstance(table, dict) and isinstance(table.get(key), str):
+            table[key] = file.absolute().parent / Path(table[key]).expanduser()
+    return values
 
 
 def read_toml(path: Path) -> dict[str, Any]:

@@ -6,7 +6,7 @@ import secrets
 import sqlite3
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -19,7 +19,7 @@ from tsuzume.journal.records import Entry, JournalError, Rewrite, Saved, Stored,
 from tsuzume.journal.store import LAST, Reader, Writer
 from tsuzume.live.events import Event
 
-PATIENCE = 1.0  # seconds that a caption waits for the disk
+PATIENCE = 2.0  # seconds that a caption waits for the disk
 RETRY = 1.0
 UNWRITTEN_EVENTS = 500  # of one channel, kept for when a failing disk comes back
 RECEIPT_SECONDS = 7 * 86400
@@ -69,17 +69,12 @@ class Journal:
         if self.problem:
             return False
         self._waiters.append(stored := asyncio.get_running_loop().create_future())
-        try:
-            async with asyncio.timeout(PATIENCE):
-                return await stored
-        except TimeoutError:
-            self._fail("the disk is not answering")
-            return False
+        return await stored
 
     async def erased(self) -> None:
         """Wait, but not for long, until words that were taken back are off the disk."""
         with suppress(TimeoutError):
-            async with asyncio.timeout(0 if self.problem else 2 * PATIENCE):
+            async with asyncio.timeout(0 if self.problem else PATIENCE):
                 await self._erased.wait()
 
     async def renounce_epoch(self) -> bool:
@@ -123,22 +118,21 @@ class Journal:
             since = page[-1].event.seq
         return found
 
-    async def expire(self, retention: Callable[[str], float | None]) -> None:
-        """Delete what is older than each channel's retention in seconds, a little at a time."""
-        now = time.time()
-        for channel, _, _ in await self.channels():
-            while await self._change(partial(Writer.expire_receipts, channel=channel, before=now - RECEIPT_SECONDS)):
-                pass
-            seconds = retention(channel)
-            while seconds and await self._change(partial(Writer.expire_events, channel=channel, before=now - seconds)):
-                self._log_is_stale = True
+    async def expire(self, channel: str, retention: float | None) -> int:
+        """Delete what is over `retention` seconds old, a little at a time. Returns the last `seq` deleted, or 0."""
+        now, expired = time.time(), 0
+        while await self._change(lambda writer: writer.expire_receipts(channel, now - RECEIPT_SECONDS)):
+            pass
+        while retention and (last := await self._change(lambda writer: writer.expire_events(channel, now - retention))):
+            expired, self._log_is_stale = last, True
         self._work.set()
+        return expired
 
     async def close(self) -> None:
         self._task.cancel()
         await asyncio.wait([self._task])
         with suppress(JournalError, TimeoutError):
-            async with asyncio.timeout(5 * PATIENCE):
+            async with asyncio.timeout(2 * PATIENCE):
                 await self._commit()
                 if self._reader:
                     await self._read(Reader.close)
@@ -171,13 +165,17 @@ class Journal:
                 self._fail(str(error))
                 await asyncio.sleep(RETRY)
                 self._work.set()
+            else:
+                if self.problem:
+                    log.info("the journal is being written again")
+                self.problem = None
 
     async def _commit(self) -> None:
         """Everything that arrived during one commit shares the next."""
         if not self._queued:
             return
         self._writing, self._queued = self._queued, {}
-        waiters, self._waiters = self._waiters, []
+        waiters = list(self._waiters)
         stored = False
         try:
             await self._change(partial(Writer.write, entries=self._writing))
@@ -190,9 +188,7 @@ class Journal:
                 else:
                     self._queue(channel, self._queued[channel].after(entry) if channel in self._queued else entry)
             _answer(waiters, stored)
-        if self.problem:
-            log.info("the journal is being written again")
-            self.problem = None
+            self._waiters = [waiter for waiter in self._waiters if not waiter.done()]
 
     def _note_erasure(self, channel: str, entry: Entry) -> None:
         self._log_is_stale |= entry.erases
@@ -244,6 +240,7 @@ class Journal:
     def _lasting_epoch(self) -> str:
         path = self.folder / "epoch"
         if self._open_writer().is_new or not path.exists():
+            remove(path)
             write_private(path, self.epoch)
         return path.read_text()
 
@@ -256,19 +253,29 @@ class Journal:
         return self._reader
 
     async def _change(self, work: Callable[[Writer], Result]) -> Result:
-        return await _in_thread(self._writing_thread, lambda: work(self._open_writer()))
+        def check() -> None:
+            # The thread's own future is asked, since a busy event loop is late to hear of it.
+            if not job.done():
+                self._fail("the disk is not answering")
+
+        job = self._writing_thread.submit(lambda: work(self._open_writer()))
+        alarm = asyncio.get_running_loop().call_later(PATIENCE, check)
+        try:
+            return await _outcome(job)
+        finally:
+            alarm.cancel()
 
     async def _read(self, work: Callable[[Reader], Result]) -> Result:
         try:
-            async with asyncio.timeout(2 * PATIENCE if self.problem else 30):
-                return await _in_thread(self._reading_thread, lambda: work(self._open_reader()))
+            async with asyncio.timeout(PATIENCE if self.problem else 30):
+                return await _outcome(self._reading_thread.submit(lambda: work(self._open_reader())))
         except TimeoutError:
             raise JournalError("the disk is not answering") from None
 
 
-async def _in_thread(thread: ThreadPoolExecutor, work: Callable[[], Result]) -> Result:
+async def _outcome(job: Future[Result]) -> Result:
     try:
-        return await asyncio.get_running_loop().run_in_executor(thread, work)
+        return await asyncio.wrap_future(job)
     except _DISK_ERRORS as error:
         raise JournalError(str(error)) from error
 

@@ -16,14 +16,20 @@ VERSION = 1
 PAGE = 200  # events in one read, so that no reader keeps the log from being emptied
 LAST = (1 << 63) - 1
 
+# `secure_delete` zeroes what is deleted, but not the copies left behind when rows are moved between pages. Only a
+# row's first 989 bytes ever move when pages hold 1,024, so `padding` keeps all words out of that part.
+_PAGE_BYTES = 1024
+_PADDING = "zeroblob(990)"
+_ROWS_AT_ONCE = 40
+
 _SCHEMA = f"""
 BEGIN;
 CREATE TABLE channels (
     name TEXT PRIMARY KEY, time REAL NOT NULL, seq INTEGER NOT NULL,
-    waiting INTEGER NOT NULL, rewriting INTEGER NOT NULL, snapshot BLOB NOT NULL
+    waiting INTEGER NOT NULL, rewriting INTEGER NOT NULL, padding BLOB, snapshot BLOB NOT NULL
 );
 CREATE TABLE events (
-    channel TEXT NOT NULL, seq INTEGER NOT NULL, target INTEGER, time REAL NOT NULL, event BLOB NOT NULL,
+    channel TEXT NOT NULL, seq INTEGER NOT NULL, target INTEGER, time REAL NOT NULL, padding BLOB, event BLOB NOT NULL,
     PRIMARY KEY (channel, seq)
 );
 CREATE INDEX amendments ON events (channel, target) WHERE target IS NOT NULL;
@@ -34,6 +40,15 @@ CREATE TABLE receipts (
 PRAGMA user_version = {VERSION};
 COMMIT;
 """
+_UPSERT_STATES = """
+INSERT INTO channels VALUES {} ON CONFLICT (name) DO UPDATE SET time = excluded.time, seq = excluded.seq,
+    waiting = excluded.waiting, rewriting = rewriting OR excluded.rewriting, snapshot = excluded.snapshot
+"""
+_WRITER_SETTINGS = f"""
+PRAGMA page_size = {_PAGE_BYTES}; PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 4000;
+PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY; PRAGMA busy_timeout = 20;
+"""
+Row = tuple[object, ...]
 _encode = msgspec.msgpack.Encoder().encode
 _decode = msgspec.msgpack.Decoder(Event).decode
 
@@ -105,28 +120,27 @@ class Writer(Reader):
         # SQLite gives its log and shared memory the permissions of this file.
         (folder / FILE_NAME).touch(0o600)
         super().__init__(folder)
-        for setting in ("journal_mode = WAL", "synchronous = FULL", "secure_delete = ON", "busy_timeout = 20"):
-            self._db.execute(f"PRAGMA {setting}")
+        self._db.executescript(_WRITER_SETTINGS)
         self.is_new = self.version == 0
         if self.is_new:
             self._db.executescript(_SCHEMA)
 
     def write(self, entries: Mapping[str, Entry]) -> None:
+        states: list[Row] = []
+        events: list[Row] = []
+        receipts: list[Row] = []
+        for channel, entry in entries.items():
+            states.append((channel, entry.time, entry.seq, entry.waiting, bool(entry.rewrite), entry.snapshot))
+            events += [(channel, event.seq, event.target, time, _encode(event)) for time, event in entry.events]
+            receipts += [(channel, key, digest, entry.time) for key, digest in entry.receipts.items()]
         with self._transaction():
+            self._insert(_UPSERT_STATES, f"(?, ?, ?, ?, ?, {_PADDING}, ?)", states)
+            self._insert("REPLACE INTO events VALUES {}", f"(?, ?, ?, ?, {_PADDING}, ?)", events)
+            self._insert("REPLACE INTO receipts VALUES {}", "(?, ?, ?, ?)", receipts)
             for channel, entry in entries.items():
-                self._db.execute(
-                    "INSERT INTO channels VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT DO UPDATE "
-                    "SET time = ?2, seq = ?3, waiting = ?4, rewriting = rewriting OR ?5, snapshot = ?6",
-                    (channel, entry.time, entry.seq, entry.waiting, entry.rewrite is not None, entry.snapshot),
-                )
-                for time, event in entry.events:
+                for _, event in entry.events:
                     if event.target is not None:
                         self._amend(channel, event)
-                    row = (channel, event.seq, event.target, time, _encode(event))
-                    self._db.execute("INSERT OR REPLACE INTO events VALUES (?, ?, ?, ?, ?)", row)
-                for key, digest in entry.receipts.items():
-                    receipt = (channel, key, digest, entry.time)
-                    self._db.execute("INSERT OR REPLACE INTO receipts VALUES (?, ?, ?, ?)", receipt)
 
     def rewrite(self, channel: str, rewrite: Rewrite, since: int) -> int | None:
         """Rewrite a few events after `since`. Returns the last one's `seq`, or None when there were no more."""
@@ -140,10 +154,12 @@ class Writer(Reader):
         return page[-1].event.seq if page else None
 
     def expire_events(self, channel: str, before: float) -> int:
-        """Delete a few of the oldest events, and say how many."""
-        oldest = "SELECT rowid FROM events WHERE channel = ? ORDER BY seq LIMIT ?"
-        query = f"DELETE FROM events WHERE rowid IN ({oldest}) AND time < ?"
-        return self._db.execute(query, (channel, PAGE, before)).rowcount
+        """Delete a few of the oldest events. Returns the last one's `seq`, or 0 when none is old enough."""
+        oldest = "SELECT seq, time FROM events WHERE channel = ? ORDER BY seq LIMIT ?"
+        query = f"SELECT coalesce(max(seq), 0) FROM ({oldest}) WHERE time < ?"
+        (last,) = self._db.execute(query, (channel, PAGE, before)).fetchone()
+        self._db.execute("DELETE FROM events WHERE channel = ? AND seq <= ?", (channel, last))
+        return int(last)
 
     def expire_receipts(self, channel: str, before: float) -> int:
         old = "SELECT key FROM receipts WHERE channel = ?1 AND time < ?2 LIMIT ?3"
@@ -153,6 +169,12 @@ class Writer(Reader):
     def empty_log(self) -> bool:
         """The write-ahead log holds old copies of pages. False when a reader was in the way."""
         return not self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+
+    def _insert(self, statement: str, values: str, rows: list[Row]) -> None:
+        """Many rows to a statement: after each one, this thread has to queue for the interpreter again."""
+        for start in range(0, len(rows), _ROWS_AT_ONCE):
+            some = rows[start : start + _ROWS_AT_ONCE]
+            self._db.execute(statement.format(",".join([values] * len(some))), [cell for row in some for cell in row])
 
     def _amend(self, channel: str, change: Event) -> None:
         query = (

@@ -49,6 +49,7 @@ class Producer:
         return await self.desk.hear(utterance, self.name, self.lang, self.lasting)
 
     async def flush(self) -> asyncio.Future[bool]:
+        await self.desk.outbox.room()
         return await self.desk.flush(self.name)
 
     def terms(self) -> list[str]:
@@ -58,6 +59,7 @@ class Producer:
 class Channels:
     def __init__(self, config: Config, services: Services) -> None:
         self._config, self.services = config, services
+        self.stopping = False  # words that come now are left unacknowledged, to be sent again
         self._places: dict[str, _Place] = {}
 
     def desks(self) -> Iterator[Desk]:
@@ -107,7 +109,7 @@ class Channels:
                 if not desk.streams[producer.name]:
                     del desk.streams[producer.name]
                     with suppress(Refusal):
-                        await producer.flush()
+                        await desk.flush(producer.name)
 
     async def configure(self, config: Config) -> None:
         self._config = config
@@ -118,6 +120,7 @@ class Channels:
             await asyncio.sleep(0)
 
     async def drain(self) -> None:
+        self.stopping = True
         await asyncio.gather(*(desk.drain() for desk in self.desks()))
 
     def sweep(self, room: int = 0) -> None:
@@ -129,12 +132,15 @@ class Channels:
         )
         excess = max(len(idle) - MOST_IDLE, len(self._places) + room - self._config.limits.channels)
         for rank, (left, name) in enumerate(idle):
-            if rank < excess or left < time.monotonic() - LINGER:
+            desk = self._places[name].desk
+            if rank < excess or left < time.monotonic() - LINGER or desk is None or desk.stranded:
                 del self._places[name]
 
     def _new_place(self, name: str) -> _Place:
-        self.sweep(room=1)
-        if len(self._places) >= (most := self._config.limits.channels):
+        most = self._config.limits.channels
+        if len(self._places) >= most or len(self._places) % 32 == 0:
+            self.sweep(room=1)
+        if len(self._places) >= most:
             raise Refusal(
                 "too_many_channels", f"the limit of {most} channels is reached", HTTPStatus.SERVICE_UNAVAILABLE
             )

@@ -23,6 +23,8 @@ def install(site: Site, channels: Channels) -> None:
                     try:
                         if not allowance.take():
                             raise Refusal("rate_limited", f"at most {most} commands a second are carried out")
+                        if channels.stopping:
+                            raise Refusal("stopping", "the daemon is stopping")
                         command = decode_command(frame)
                         console.post(Done(command.id, await desk.command(command)))
                     except InputError as error:

@@ -31,6 +31,7 @@ class Desk:
         self.outbox = Outbox(feed, services, pipeline.channel.paused)
         self.streams: Counter[str] = Counter()  # the producers connected
         self.last_input = 0.0
+        self.stranded = False  # it should be archived, but opened while the journal could not be read
         self._receipts, self._services = receipts, services
         self._turn = asyncio.Lock()
         self._timer: asyncio.TimerHandle | None = None
@@ -54,6 +55,7 @@ class Desk:
         feed = Feed(name, services.metrics, epoch, kept.snapshot.seq, history, saved.recent if saved else ())
         feed.last_caption = saved.time if saved and saved.recent else None
         desk = cls(feed, pipeline, Receipts(saved.receipts if saved else {}), services)
+        desk.stranded = archived != config.archive
         feed.now = pipeline.channel.clock(time.monotonic())
         if saved and (saved.rewriting or not pipeline.masks <= kept.masks):
             await (await desk._take_turn(lambda *_: Step(changed=True, rewrite=pipeline.masking())))
@@ -93,7 +95,6 @@ class Desk:
             return self.outbox.put(parcel)
 
     async def flush(self, producer: str) -> asyncio.Future[bool]:
-        await self.outbox.room()
         return await self._take_turn(lambda channel, now: channel.flush(now, producer))
 
     async def command(self, command: commands.Command) -> int | None:

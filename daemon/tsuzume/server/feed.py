@@ -117,6 +117,10 @@ class Feed:
     def rewrite(self, rewrite: Rewrite) -> None:
         self.recent = deque(map(rewrite, self.recent), self.recent.maxlen)
 
+    def forget(self, until: int) -> None:
+        while self.recent and self.recent[0].seq <= until:
+            self.recent.popleft()
+
     def restart(self, epoch: str, seq: int) -> None:
         """Carry on from another position, and tell viewers that theirs no longer holds."""
         if seq != self.seq:

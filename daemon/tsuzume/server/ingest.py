@@ -4,25 +4,27 @@ import asyncio
 import time
 from functools import partial
 
-from tsuzume.decoding import MAX_NAME, NATIVE, Decoder
+from tsuzume.decoding import MAX_NAME, NATIVE
 from tsuzume.errors import InputError
 from tsuzume.messages import Ack, Flush, Utterance
 from tsuzume.server.access import Right
 from tsuzume.server.channels import Channels, Producer
+from tsuzume.server.dialects import GuardedDecoder, guarded_decoder
 from tsuzume.server.peer import Allowance, Peer
 from tsuzume.server.refusal import Refusal
 from tsuzume.server.site import Call, Site
 
-LARGE_FRAME = 1 << 15
-
 
 def install(site: Site, channels: Channels) -> None:
     async def ingest(peer: Peer, call: Call) -> None:
-        decoder, stream = Decoder(call.query.get("format", NATIVE)), call.query.get("stream", "")
+        stream = call.query.get("stream", "")
         if len(stream) > MAX_NAME or not stream.isprintable():
             raise Refusal("invalid_query", f"`stream` is at most {MAX_NAME} printable characters")
-        async with channels.producer(call.channel, call.query.get("lang"), stream) as producer:
-            await _Intake(site, peer, producer).take_all(decoder)
+        async with (
+            guarded_decoder(call.query.get("format", NATIVE)) as decoder,
+            channels.producer(call.channel, call.query.get("lang"), stream) as producer,
+        ):
+            await _Intake(site, channels, peer, producer).take_all(decoder)
 
     site.socket("/ingest/<path:channel>", Right.PRODUCER, ingest)
 
@@ -30,17 +32,16 @@ def install(site: Site, channels: Channels) -> None:
 class _Intake:
     """Finals are never refused for coming too fast: the socket is simply read no faster than they are captioned."""
 
-    def __init__(self, site: Site, peer: Peer, producer: Producer) -> None:
-        self._site, self._peer, self._producer = site, peer, producer
+    def __init__(self, site: Site, channels: Channels, peer: Peer, producer: Producer) -> None:
+        self._site, self._channels, self._peer, self._producer = site, channels, peer, producer
         self._partials = Allowance(site.config.limits.partials_per_second)
         self._warned = 0.0
         self._unanswered: asyncio.Future[bool] | None = None
 
-    async def take_all(self, decoder: Decoder) -> None:
+    async def take_all(self, decoder: GuardedDecoder) -> None:
         async for frame in self._peer:
             try:
-                small = len(frame) < LARGE_FRAME
-                events = decoder.decode(frame) if small else await asyncio.to_thread(decoder.decode, frame)
+                events = await decoder.decode(frame)
             except InputError as error:
                 events = []
                 await self._refuse(error)
@@ -55,6 +56,8 @@ class _Intake:
                 await asyncio.sleep(0)
 
     async def _take(self, event: Utterance | Flush) -> None:
+        if self._channels.stopping:
+            return
         if isinstance(event, Flush):
             await self._producer.flush()
         elif event.final or self._partials.take():

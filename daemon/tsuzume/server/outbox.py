@@ -11,8 +11,9 @@ import msgspec
 from tsuzume.journal.journal import Journal, new_epoch
 from tsuzume.journal.records import Entry, Rewrite, Stored, chained
 from tsuzume.live.events import Event, Step, review
+from tsuzume.live.settings import DEFAULT_LEVEL
 from tsuzume.live.snapshot import Orders, Snapshot
-from tsuzume.messages import Draft
+from tsuzume.messages import Caption, Draft
 from tsuzume.server.feed import Feed
 from tsuzume.server.measures import Measures
 from tsuzume.server.metrics import Metrics
@@ -107,7 +108,7 @@ class Outbox:
         feed, journal, now = self._feed, self._services.journal, time.time()
         kept = next((parcel.kept for parcel in reversed(parcels) if parcel.kept), None)
         if kept is None:
-            return feed.history is not None and not journal.owes(feed.name)
+            return feed.history is not None and not journal.problem
         snapshot = kept.snapshot
         if feed.history is None:
             if self._paused != snapshot.orders.paused:
@@ -116,6 +117,8 @@ class Outbox:
                 await journal.write(pause_record(feed.name), Entry(now, 0, msgspec.msgpack.encode(bare), False))
             return False
         events, rewrite = _merged(parcels)
+        # A masked word may have waited on disk as part of an unfinished sentence.
+        starred = kept.masks and any(map(_has_stars, events))
         entry = Entry(
             now,
             snapshot.seq,
@@ -124,7 +127,7 @@ class Outbox:
             [Stored(now, event) for event in events],
             dict(parcel.receipt for parcel in parcels if parcel.receipt),
             rewrite,
-            bool(rewrite) or any(parcel.erases for parcel in parcels),
+            bool(rewrite or starred) or any(parcel.erases for parcel in parcels),
         )
         started = time.perf_counter()
         stored = await journal.write(feed.name, entry)
@@ -155,6 +158,11 @@ class Outbox:
                 services.measures.delivery.observe(time.monotonic() - parcel.started)
         for listener in services.listeners:
             listener(Update(feed, events, draft, rewrite))
+
+
+def _has_stars(event: Event) -> bool:
+    caption = event.at(DEFAULT_LEVEL)
+    return isinstance(caption, Caption) and ("*" in caption.verbatim or "＊" in caption.verbatim)
 
 
 def _merged(parcels: list[Parcel]) -> tuple[list[Event], Rewrite | None]:

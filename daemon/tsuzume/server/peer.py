@@ -3,9 +3,11 @@
 import asyncio
 import time
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 
 import msgspec
 from websockets.asyncio.server import ServerConnection
+from websockets.exceptions import ConnectionClosed
 from websockets.frames import Frame, Opcode
 from websockets.protocol import OPEN
 
@@ -37,6 +39,14 @@ class Peer(ServerConnection):
             self.cut()
         else:
             transport.write(frames)
+
+    async def dismiss(self, code: int, reason: str) -> None:
+        """Close, reading past whatever the other end sent before it heard."""
+        closing = asyncio.create_task(self.close(code, reason))
+        with suppress(ConnectionClosed):
+            async for _ in self:
+                await asyncio.sleep(0)
+        await closing
 
     def cut(self) -> None:
         """A close frame would only join the queue that the other end is not reading."""

@@ -6,6 +6,7 @@ import time
 import zlib
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
 
 import msgspec
 from msgspec.structs import replace
@@ -25,6 +26,11 @@ LONG = 300
 
 log = logging.getLogger(__name__)
 Work = Callable[[Channel, float], Step]
+
+
+@lru_cache(maxsize=1024)
+def checksums(words: tuple[str, ...]) -> frozenset[int]:
+    return frozenset(zlib.crc32(word.encode()) for word in words)
 
 
 class Kept(msgspec.Struct):
@@ -69,8 +75,7 @@ class Pipeline:
 
     @property
     def masks(self) -> frozenset[int]:
-        words = (*self.channel.settings.masks, *self.snapshot.orders.masks)
-        return frozenset(zlib.crc32(word.encode()) for word in words)
+        return checksums((*self.channel.settings.masks, *self.snapshot.orders.masks))
 
     def masking(self) -> Rewrite:
         language = load_condenser(self.channel.settings.lang, self._workshop.models).language
@@ -80,7 +85,16 @@ class Pipeline:
         """`size` is how many characters the work brings with it."""
         if size + sum(len(voice.speech.text) for voice in self.snapshot.voices) < LONG:
             return self._attempt(work, size)
-        return await asyncio.get_running_loop().run_in_executor(self._workshop.threads, self._attempt, work, size)
+        job = asyncio.get_running_loop().run_in_executor(self._workshop.threads, self._attempt, work, size)
+        try:
+            return await asyncio.shield(job)
+        except asyncio.CancelledError:
+            # The thread cannot be stopped and its step must not be lost, so the cancellation is put off until after it.
+            await asyncio.wait([job])
+            if (task := asyncio.current_task()) and task.cancelling():
+                task.uncancel()
+                task.cancel()
+            return job.result()
 
     def _attempt(self, work: Work, size: int) -> Step:
         self.busy_since = now = time.monotonic()

@@ -24,7 +24,7 @@ from tsuzume.server import monitoring, systemd, viewers
 from tsuzume.server.access import is_loopback
 from tsuzume.server.peer import Peer, post_to_all
 from tsuzume.server.site import Site
-from tsuzume.settings import Config, Tls
+from tsuzume.settings import Config, Tls, stray_variables
 
 BACKLOG = 4096
 HEARTBEAT = 20.0
@@ -40,6 +40,8 @@ def run(load: Callable[[], Config], application: Application) -> None:
     """Serve until SIGTERM or SIGINT. `load` is called again on SIGHUP."""
     config = load()
     _start_logging()
+    for name in stray_variables():
+        log.warning("%s is not a setting, and is ignored", name)
     # A thread that wants the interpreter gets it this soon: the journal's, or the loop's beside a long sentence.
     sys.setswitchinterval(0.0005)
     with claimed(config.state_dir):
@@ -195,7 +197,7 @@ def _report(task: asyncio.Task[None]) -> None:
         log.error("a background job failed", exc_info=task.exception())
 
 
-class _Discreet(logging.Formatter):
+class Discreet(logging.Formatter):
     """An exception's message may quote a caption or a secret. Its type and place are enough to find the fault."""
 
     def formatException(self, ei: Any) -> str:
@@ -205,7 +207,7 @@ class _Discreet(logging.Formatter):
 
 def _start_logging() -> None:
     handler = logging.StreamHandler()
-    handler.setFormatter(_Discreet("%(levelname)s %(message)s"))
+    handler.setFormatter(Discreet("%(levelname)s %(message)s"))
     # Libraries stay at WARNING: below it they log addresses, and with them tokens.
     logging.basicConfig(level=logging.WARNING, handlers=[handler])
     logging.getLogger("tsuzume").setLevel(logging.INFO)

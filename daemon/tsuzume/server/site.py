@@ -88,6 +88,10 @@ class Site:
     def socket(self, path: str, right: Right, handler: SocketHandler) -> None:
         self._routes.add(Rule(path, endpoint=(right, handler), websocket=True))
 
+    def serves(self, name: str) -> bool:
+        """Whether there are routes under /name/. A relay has fewer than a daemon."""
+        return any(rule.rule.startswith(f"/{name}/") for rule in self._routes.iter_rules())
+
     def link(self, call: Call, channel: str, page: str = "view") -> str:
         """The whole address that lets someone see one channel."""
         host = call.headers.get("host")
@@ -147,7 +151,7 @@ class Site:
         token = bearer.strip() if scheme.lower() == "bearer" else query.get("token")
         rights = self.access.rights(token, channel)
         if not rights & right:
-            needed = "the channel's link" if Right.VIEWER in right else f"the {_role(right)} token"
+            needed = "the channel's link" if Right.VIEWER in right and channel else f"the {_role(right)} token"
             status = HTTPStatus.FORBIDDEN if token else HTTPStatus.UNAUTHORIZED
             raise Refusal("unauthorized", f"this needs {needed}", status)
         return right, handler, Call(channel, arguments, query, headers, token, rights)
@@ -178,7 +182,7 @@ class Site:
             refusal = _as_refusal(error)
             self.refuse(peer, refusal)
             passing = refusal.status is HTTPStatus.SERVICE_UNAVAILABLE
-            await peer.close(CloseCode.TRY_AGAIN_LATER if passing else CloseCode.POLICY_VIOLATION, refusal.code)
+            await peer.dismiss(CloseCode.TRY_AGAIN_LATER if passing else CloseCode.POLICY_VIOLATION, refusal.code)
         finally:
             self.peers.discard(peer)
 
