@@ -1,17 +1,21 @@
 """Measures the live pipeline: reading rate, lag, waits, probes heard in fragments, and time taken.
 
-Usage: python benchmarks/pacing.py DATA [pace] [wait] [probes] [speed] [--hours H] [--probes FILE]
+Usage: python benchmarks/pacing.py DATA [pace] [wait] [probes] [speed] [files] [--hours H] [--probes FILE]
 """
 
 import argparse
+import os
 import random
 import re
 import statistics
+import sys
+import tempfile
 import time
 from collections.abc import Iterator
 from itertools import cycle, islice, pairwise
 from pathlib import Path
 
+import msgspec
 import numpy as np
 from msgspec.structs import replace
 
@@ -24,6 +28,7 @@ from tsuzume.messages import Caption, RecognisedWord, Utterance
 FAST = {"ja": 7.5, "en": 220 / 60}
 FEEDS = ("segments", "fragments", "bare fragments")
 FRAGMENT = 0.8  # seconds
+LINGER = 1.5  # for which the overlay leaves the last cue up if nothing replaces it
 OWN_PROBES = Path(__file__).parents[1] / "daemon/tsuzume/training/labels/probes.jsonl"
 
 
@@ -109,20 +114,25 @@ def pace_figures(captions: list[Caption], lang: str) -> str:
     kept = sum(length(caption.text) for caption in shown)
     rate = kept / sum(cue.end - cue.start for caption in shown for cue in caption.cues)
     lags = np.array([caption.cues[0].start - caption.end for caption in shown])
-    quarter = len(lags) // 4
+    lingering = sum(
+        min(new.cues[0].start, old.cues[-1].end + LINGER) - old.cues[0].start for old, new in pairwise(shown)
+    )
+    rates = (f"{value:.1f}" if lang == "ja" else f"{60 * value:.0f}" for value in (rate, kept / lingering))
+    quarters = " ".join(f"{quarter.mean():.1f}" for quarter in np.array_split(lags, 4))
     return (
-        f"{rate * (1 if lang == 'ja' else 60):.2f} | {np.mean(lags <= 2.001):.1%} | {np.percentile(lags, 95):.1f} s"
-        f" | {lags[:quarter].mean():.2f} s, {lags[-quarter:].mean():.2f} s"
+        f"{' | '.join(rates)} | {np.mean(lags <= 2.001):.0%} | {np.percentile(lags, 95):.1f} s | {quarters}"
         f" | {kept / sum(length(caption.verbatim) for caption in captions):.2f}"
         f" | {sum(bool(caption.text) for caption in captions) - len(shown)} |"
     )
 
 
 def pace(data: Path, hours: float) -> None:
-    print("| | Feed | Rate | Within 2 s | p95 lag | Mean lag, first and last quarter | Kept | Skipped |")
+    print("| | Feed | Give | Rate | Until replaced | Within 2 s | p95 lag | Mean lag by quarter | Kept | Skipped |")
     for lang in FAST:
         for kind in FEEDS:
-            print(f"| {lang} | {kind} | {pace_figures(captions_of(fast_speech(data, lang, kind, hours), lang), lang)}")
+            finals = list(fast_speech(data, lang, kind, hours))
+            for give in (Level.give,) if kind.startswith("bare") else (Level.give, 1, 4):
+                print(f"| {lang} | {kind} | {give} | {pace_figures(captions_of(finals, lang, give), lang)}")
 
 
 def word_waits(finals: list[Utterance], captions: list[Caption], lang: str) -> Iterator[float]:
@@ -231,10 +241,25 @@ def speed(data: Path) -> None:
             print(f"| {lang} | {kind} | {median:.2f} ms, {slow:.2f} ms | {statistics.median(times[False]):.2f} ms |")
 
 
+def files(data: Path) -> None:
+    print("| | Hours | Seconds | Peak memory |")
+    for lang in FAST:
+        for hours in (1, 10):
+            with tempfile.NamedTemporaryFile(suffix=".jsonl") as file:
+                file.writelines(
+                    msgspec.json.encode(final) + b"\n" for final in fast_speech(data, lang, "segments", hours)
+                )
+                file.flush()
+                command = [sys.executable, "-m", "tsuzume", "condense", file.name, "--format", "srt", "-o", os.devnull]
+                _, status, usage = os.wait4(os.posix_spawn(command[0], command, os.environ), 0)
+            assert status == 0
+            print(f"| {lang} | {hours} | {usage.ru_utime + usage.ru_stime:.1f} | {usage.ru_maxrss / 1024:.0f} MB |")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of corpora")
-    parser.add_argument("parts", nargs="*", default=["pace", "wait", "probes", "speed"])
+    parser.add_argument("parts", nargs="*", default=["pace", "wait", "probes", "speed", "files"])
     parser.add_argument("--hours", type=float, default=2.0)
     parser.add_argument("--probes", type=Path, default=OWN_PROBES)
     arguments = parser.parse_args()
@@ -242,6 +267,7 @@ def main() -> None:
         "pace": lambda: pace(arguments.data, arguments.hours),
         "wait": lambda: wait(arguments.data),
         "probes": lambda: probes(arguments.probes),
+        "files": lambda: files(arguments.data),
         "speed": lambda: speed(arguments.data),
     }
     for part in arguments.parts:

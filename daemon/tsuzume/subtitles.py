@@ -25,10 +25,10 @@ def document(captions: Iterable[Caption], format: Format) -> Iterator[str]:
     elif format == "jsonl":
         yield from (msgspec.json.encode(caption).decode() + "\n" for caption in captions)
     elif format == "srt":
-        yield from (srt_cue(cue, number) for number, cue in enumerate(_in_time_with_speech(captions), 1))
+        yield from (srt_cue(cue, number) for number, cue in enumerate(in_time_with_speech(captions), 1))
     else:
         yield VTT_HEADER
-        yield from map(vtt_cue, _in_time_with_speech(captions))
+        yield from map(vtt_cue, in_time_with_speech(captions))
 
 
 def srt_cue(cue: Cue, number: int, shift: float = 0.0) -> str:
@@ -50,7 +50,7 @@ def appended(message: Caption | Retraction) -> str | None:
     return ("-- " if isinstance(message, Correction) else "") + _one_line(message.text)
 
 
-def _in_time_with_speech(captions: Iterable[Caption]) -> Iterator[Cue]:
+def in_time_with_speech(captions: Iterable[Caption]) -> Iterator[Cue]:
     """Each cue keeps at least its reading time, and a caption's cues spread over the time it took to say."""
     free = 0.0
     for caption in captions:

@@ -12,10 +12,11 @@ from tsuzume.errors import InputError
 from tsuzume.live import orders
 from tsuzume.live.airing import Airing
 from tsuzume.live.captioner import Captioner, Observer
-from tsuzume.live.clock import Clock, Placed
+from tsuzume.live.clock import Clock
 from tsuzume.live.drafts import Drafts
 from tsuzume.live.events import Event, Step, amend, as_correction, retraction
 from tsuzume.live.loops import loops
+from tsuzume.live.pausing import Pausing
 from tsuzume.live.settings import DEFAULT_LEVEL, Settings
 from tsuzume.live.snapshot import VERSION, Snapshot
 from tsuzume.live.speech import Speech, stamped
@@ -55,8 +56,7 @@ class Channel:
         self._orders = snapshot.orders
         self._drafts = Drafts()
         self._told = {"viewers": "", "console": ""}
-        self._resumed = 0.0  # when the last pause ended
-        self._secret = 0  # how many characters of the next final were heard, as partials, during a pause
+        self._pausing = Pausing()
         self._apply(settings, snapshot)
 
     def _apply(self, settings: Settings, snapshot: Snapshot) -> None:
@@ -138,30 +138,26 @@ class Channel:
     def hear(self, utterance: Utterance, now: float, producer: str = "", closed: bool = False) -> Step:
         """Take a partial or a final. `closed` says that a sentence ends with it, as if a flush followed."""
         began, step = perf_counter(), Step(changed=utterance.final, accepted=not self.paused)
-        text = self._language.join([utterance.text])
-        seconds = self._language.length(text) / self._language.breaks.speaking_rate
-        edits = loops(text)
-        if edits:
-            seconds *= 1 - sum(stop - start for start, stop, _ in edits) / len(text)
-        placed = self._clock.place(utterance, producer, seconds, now)
+        voice = self._voice(utterance, producer, now, step)
         time = self._clock.state.time
-        speech = self._audible(stamped(utterance, text, placed) if text else Speech(), utterance.final, placed, step)
-        if edits and speech.text == text:
-            speech = speech.replaced(edits)
-            step.drops["loop"] += len(edits) * utterance.final
-        voice = Voice(producer, utterance.speaker, placed.offset is not None, speech)
         if utterance.final:
             self._drafts.clear(producer)
-            segments = self._turns.add(voice, time, self._free, closed) if speech.text else self._turns.expire(time)
+        if utterance.final and voice.speech.text:
+            segments = self._turns.add(voice, time, self._free, closed)
+        elif not utterance.final and self._drafts.hear(voice, now):
+            segments = self._turns.preview(voice, time, self._free)
         else:
-            segments = self._turns.preview(voice, time) if self._drafts.hear(voice, now) else self._turns.expire(time)
+            segments = self._turns.expire(time)
         step.spent("segment", perf_counter() - began)
         return self._finish(segments, now, step)
 
     def flush(self, now: float, producer: str | None = None) -> Step:
         """Release a producer's unfinished words, or everyone's."""
         self._drafts.clear(producer)
-        return self._finish(self._flushed(now, producer), now, Step())
+        # A timed producer's flush takes effect at its last word, so that a replay gives the same cues.
+        if any(not voice.timed for voice in self._turns.voices):
+            self._catch_up(now)
+        return self._finish(self._turns.flush(self._clock.state.time, producer), now, Step())
 
     def tick(self, now: float) -> Step:
         self._drafts.tick(now + _SOON)
@@ -190,16 +186,15 @@ class Channel:
             case commands.Correct() | commands.Retract():
                 self._change(command, now, stored, step)
             case commands.Type():
-                time = self._clock.read(now)
-                event = self._captioner.typed(self._language.join([command.text]), command.speaker, time)
-                self._clock.advance(self._clock.state.time, now)
+                text = self._language.join([command.text])
+                event = self._captioner.typed(text, command.speaker, self._catch_up(now))
                 self._airing.add(self._vocabulary.mask_event(event), 0.0, now, step)
             case _:
                 changed = orders.obey(self._orders, command, self.settings)
                 if changed.paused and not self.paused:
                     step = self.flush(now)
                 elif self.paused and not changed.paused:
-                    self._resumed = self._clock.read(now)
+                    self._pausing.resumed = self._clock.read(now)
                 self._orders = changed
                 self._reapply(self.settings, step)
                 if isinstance(command, commands.Mask) and not command.remove:
@@ -219,7 +214,7 @@ class Channel:
     def _clean_screens(self, stored: Sequence[Event], now: float, step: Step) -> None:
         for event in stored:
             if event.target is None and (masked := self._vocabulary.mask_event(event)) is not event:
-                self._airing.air(as_correction(masked), step, self._clock.read(now))
+                self._airing.air(as_correction(masked), step, self._catch_up(now))
 
     def _change(
         self, command: commands.Correct | commands.Retract, now: float, stored: Sequence[Event], step: Step
@@ -237,34 +232,35 @@ class Channel:
         else:
             change = self._vocabulary.mask_event(self._captioner.corrected(target, self._language.join([command.text])))
         if not command.held:
-            self._airing.air(change, step, self._clock.read(now))
+            self._airing.air(change, step, self._catch_up(now))
         else:
             self._airing.edit(
                 command.target, amend(target, change) if isinstance(command, commands.Correct) else None, step
             )
 
-    def _audible(self, speech: Speech, final: bool, placed: Placed, step: Step) -> Speech:
-        """The speech without what was said during a pause, even if it is only now being recognised."""
-        if self.paused:
-            self._secret = 0 if final else max(self._secret, len(speech.text))
-            step.drops["paused"] += final and bool(speech.text)
-            return Speech()
-        secret = self._secret
-        if final:
-            self._secret = 0
-        if placed.in_real_time and placed.start < self._resumed:
-            secret = max(secret, speech.offset_at(self._resumed))
-        if not secret or not speech.text:
-            return speech
-        step.drops["paused"] += final
-        starts = (word.start for word in self._language.words(speech.text))
-        return speech.part(next((start for start in starts if start >= secret), len(speech.text)), len(speech.text))
+    def _catch_up(self, now: float) -> float:
+        """Move the clock to the present, so that nothing later is given an earlier time."""
+        self._clock.advance(self._clock.read(now), now)
+        return self._clock.state.time
 
-    def _flushed(self, now: float, producer: str | None) -> list[Segment]:
-        # A timed producer's flush takes effect at its last word, so that a replay gives the same cues.
-        if any(not voice.timed for voice in self._turns.voices):
-            self._clock.advance(self._clock.read(now), now)
-        return self._turns.flush(self._clock.state.time, producer)
+    def _voice(self, utterance: Utterance, producer: str, now: float, step: Step) -> Voice:
+        """The utterance on the channel's clock, without loops or anything said during a pause."""
+        text = self._language.join([utterance.text])
+        edits = loops(text)
+        share = 1 - sum(stop - start for start, stop, _ in edits) / max(1, len(text))
+        seconds = share * self._language.length(text) / self._language.breaks.speaking_rate
+        placed = self._clock.place(utterance, producer, seconds, now)
+        heard = stamped(utterance, text, placed).replaced(edits) if text else Speech()
+        if self.paused:
+            self._pausing.overhear(heard, utterance.final)
+            speech = Speech()
+        else:
+            speech = self._pausing.audible(heard, utterance.final, placed, self._language)
+        if utterance.final and speech.text != heard.text:
+            step.drops["paused"] += 1
+        elif utterance.final and edits:
+            step.drops["loop"] += len(edits)
+        return Voice(producer, utterance.speaker, placed.offset is not None, speech)
 
     def _finish(self, segments: list[Segment], now: float, step: Step) -> Step:
         for segment in segments:
@@ -274,7 +270,6 @@ class Channel:
             else:
                 step.drops["no_words"] += 1
         self._airing.air_due(now + _SOON, step)
-        step.drops = +step.drops if step.drops else step.drops
         draft = self._drafts.text(self._turns.voices, self._language, self._vocabulary)
         public = "" if self.hold else draft
         # A caption takes the draft's place on a viewer's screen, so what remains of the draft is sent again.

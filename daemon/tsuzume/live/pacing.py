@@ -15,7 +15,7 @@ SHORTEST_CUE, HURRIED_CUE, FLASHED_CUE = 1.0, 0.85, 0.5  # as a rule; in a queue
 HOPELESS = 20.0  # a screen this far behind skips ahead
 
 _REMEMBERED = 12  # captions
-_SHORT = 0.1  # the quantile of their durations that the next one is expected to reach
+_SHORT, _CAUTION = 0.1, 0.9  # the next one is expected to last this share of this quantile of their durations
 _BORROWED = 0.5  # what a caption may take beyond the time it took to say
 _PAUSE_COUNTED, _UNTIMED_PAUSE_COUNTED = 0.5, 60.0
 _DELAY_COUNTED = 1.0
@@ -50,14 +50,14 @@ class Rhythm(msgspec.Struct, frozen=True, array_like=True):
         self, start: float, end: float, delay: float, ready: float, length: int, timed: bool
     ) -> tuple["Rhythm", Turn]:
         """Take a caption that was spoken from `start` to `end`, and made `delay` after that."""
-        since = -math.inf if self.end is None else self.end
+        since = self.end if self.end is not None else start if timed else -math.inf
         spoken = max(0.0, end - max(start, since))
         # Arrival tells when untimed words ended but not when they began, so the silence before them counts too.
         room = spoken + min(max(0.0, start - since), _PAUSE_COUNTED if timed else _UNTIMED_PAUSE_COUNTED)
         rooms, lengths = (*self.rooms, room)[-_REMEMBERED:], (*self.lengths, length)[-_REMEMBERED:]
         queue = self.queue if ready == self.ready else 0.0
         due = ready + max(0.0, queue - 2 * LAG)
-        horizon = LAG + sorted(rooms)[int(len(rooms) * _SHORT)] - min(max(0.0, delay), _DELAY_COUNTED)
+        horizon = LAG + _CAUTION * sorted(rooms)[int(len(rooms) * _SHORT)] - min(max(0.0, delay), _DELAY_COUNTED)
         if delay > 2 * LAG:
             horizon = max(horizon, room)  # it is late already, and hurrying it would not make it less so
         turn = Turn(ready, due, room, horizon, sum(lengths) / max(sum(rooms), 0.1))
@@ -70,7 +70,8 @@ class Slot:
     def __init__(self, screen: Screen, turn: Turn, rate: float, give: float, length: int) -> None:
         self.start, self._rate, self._give = max(turn.ready, screen.free), rate, give
         self._behind = max(0.0, self.start - turn.due)
-        self._window = min(turn.horizon, turn.room + _BORROWED) - self._behind
+        self._window = turn.horizon - self._behind  # what it may take
+        self._aim = min(self._window, turn.room + _BORROWED - self._behind)  # what it should take
         # A quick sentence from a slow speaker may borrow more, since they will give it back.
         self._fits = self._behind + length / rate <= turn.room + (LAG if turn.pace <= rate else 0.0)
 
@@ -78,7 +79,7 @@ class Slot:
         """While speech fits only hesitations go, and deleting stops at half."""
         if self._fits:
             return fluent
-        return min(fluent, max(round(self._window * self._rate), least_length(verbatim)))
+        return min(fluent, max(round(self._aim * self._rate), least_length(verbatim)))
 
     def cues(self, pages: Sequence[list[str]], lengths: Sequence[int]) -> list[Cue]:
         """Each page gets its reading time, or its share of the window if that is less."""

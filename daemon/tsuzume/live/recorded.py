@@ -2,19 +2,22 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from tsuzume.languages.pack import Language, load_language
-from tsuzume.live.channel import Channel
 from tsuzume.live.events import Event
 from tsuzume.live.segmenter import Reading
 from tsuzume.live.speech import Speech, Stamp
 from tsuzume.live.vocabulary import vocabulary
 from tsuzume.messages import Flush, Utterance
 
+if TYPE_CHECKING:
+    from tsuzume.live.channel import Channel
 
-def play(channel: Channel, source: Iterable[Utterance | Flush]) -> Iterator[Event]:
+
+def play(channel: "Channel", source: Iterable[Utterance | Flush]) -> Iterator[Event]:
     """The channel's events. Text with no times is taken as spoken without a break, at the language's usual rate."""
     language = load_language(channel.settings.lang)
     reached = 0.0
@@ -24,14 +27,14 @@ def play(channel: Channel, source: Iterable[Utterance | Flush]) -> Iterator[Even
             continue
         assert isinstance(item, Utterance)
         untimed = item.start is None and item.end is None
-        pieces = list(_timed(item, reached, language)) if untimed else [item]
+        pieces = list(timed(item, reached, language)) if untimed else [item]
         for piece in pieces:
             reached = max(reached, piece.end or 0.0)
             yield from channel.hear(piece, 0.0, closed=piece is pieces[-1] and isinstance(following, Flush)).events
     yield from channel.drain(0.0).events
 
 
-def _timed(utterance: Utterance, start: float, language: Language) -> Iterator[Utterance]:
+def timed(utterance: Utterance, start: float, language: Language) -> Iterator[Utterance]:
     """A paragraph is heard a sentence at a time."""
     text = language.join([utterance.text])
     offsets = [0, len(text)]

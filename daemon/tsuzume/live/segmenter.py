@@ -1,13 +1,14 @@
 """Decides where running speech is cut into captions."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from tsuzume.languages.brackets import CLOSER_OF, pairs
 from tsuzume.languages.breaks import Ending, Gap
 from tsuzume.languages.pack import Language, Word
+from tsuzume.live.pacing import LAG
 from tsuzume.live.speech import Speech
 from tsuzume.live.vocabulary import Vocabulary
 
@@ -15,7 +16,7 @@ from tsuzume.live.vocabulary import Vocabulary
 PATIENCE = {Gap.CLAUSE: 1.0, Gap.WEAK: 1.5, Gap.PHRASE: 2.5, Gap.RISKY: 4.5}
 # A fixed ratio is better spent across a whole sentence, and does not depend on keeping captions short.
 FIXED_RATIO_PATIENCE = 9.0
-FRESH = 1.8  # a cut further back than this makes a caption that is late from the start
+OVERDUE = 6.0  # and before it may end so far back that it is late from the start
 SHORTEST_CLAUSE = 1.0  # seconds, at the usual speaking rate
 MAX_PENDING_CHARACTERS = 2000
 _LONG_UTTERANCE = 2.5  # seconds; a recogniser that ends one this long has heard a pause, whatever its times say
@@ -55,43 +56,50 @@ class Reading:
         ending = self._breaks.ending(self.words[start:])
         return Ending.COMPLETE if mid_term and ending is Ending.CLOSED else ending
 
-    def cuts(self, earlier: int, closed: bool, lazy: bool, piecemeal: bool, settled: int | None = None) -> list[Cut]:
-        """Where captions end. What follows the last cut must wait.
+    def sentences(self, earlier: int, closed: bool, piecemeal: bool) -> list[Cut]:
+        """Where sentences end. The first `earlier` words came before this utterance.
 
-        The first `earlier` words came before this utterance. If `closed`, a sentence is known to end with the text.
-        Words from `settled` on are a draft: they are evidence, but cannot be released.
+        If `closed`, one is known to end with the text. If `piecemeal`, the text may stop in the middle of a word.
         """
-        count = len(self.words)
+        count, longest = len(self.words), self._language.longest_sentence
         stops = self.full_stops()
         if closed and count and stops[-1:] != [count]:
             stops.append(count)
-        if stops == [count] and not earlier and count <= self._language.longest_sentence:
-            return [Cut(count, True)]
-        if not count:
-            return []
+        if not count or (stops == [count] and not earlier and count <= longest):
+            return [Cut(stop, True) for stop in stops]
         self._measure()
         if piecemeal and not self.words[-1].after:
             self._gaps[-1] = Gap.BOUND  # けれど may yet get its も
-        limit = count if settled is None else settled
-        cuts: list[Cut] = []
-        start = 0
-        for stop in [*stops, None]:
-            end = count if stop is None else stop
+        ends: list[int] = []
+        for start, stop in pairwise([0, *stops, count + 1]):
             # A sentence that came whole stays whole, unless it is too long to be one.
-            trusted = stop is not None and end - max(start, earlier) <= self._language.longest_sentence
-            for k in range(start + 1, min(end, earlier + 1) if trusted else end):
-                if self._gaps[k - 1] is Gap.SENTENCE and k <= limit:
-                    cuts += self._within_limits(start, k)
-                    cuts.append(Cut(start := k, True))
-            if end > limit or stop is None:
-                cuts += self._within_limits(start, min(end, limit))
-                break
-            cuts += self._within_limits(start, end)
-            cuts.append(Cut(start := end, True))
-        start = cuts[-1].stop if cuts else 0
-        if start < limit and (clause := self._clause(start, limit, lazy)):
-            cuts.append(Cut(clause, False))
+            trusted = stop <= count and stop - max(start, earlier) <= longest
+            doubted = range(start + 1, min(stop, earlier + 1 if trusted else count))
+            ends += [*(k for k in doubted if self._gaps[k - 1] is Gap.SENTENCE), stop]
+        cuts: list[Cut] = []
+        for start, stop in pairwise([0, *ends]):
+            cuts += self._within_limits(start, min(stop, count))
+            cuts += [Cut(stop, True)] * (stop <= count)
         return cuts
+
+    def clause(self, start: int, limit: int, free: float, fixed_ratio: bool) -> Cut | None:
+        """Where to cut the unfinished sentence that begins at `start`, if its words have waited long enough.
+
+        The screen is taken until `free`: a clause that would only queue for it is better sent with what follows.
+        """
+        if start >= limit:
+            return None
+        latest = self._times[-1][1]
+        waited = latest - self._times[start][0] - FIXED_RATIO_PATIENCE * fixed_ratio
+        first = bisect_left(self._lengths, self._lengths[start] + SHORTEST_CLAUSE * self._breaks.speaking_rate)
+        stops = [stop for stop in range(first, limit + 1) if self._gaps[stop - 1]]
+        for gap, patience in PATIENCE.items():
+            stop = max((stop for stop in stops if self._gaps[stop - 1] >= gap), default=0)
+            if stop and waited >= patience and self._times[stop - 1][1] >= max(latest, free) - LAG:
+                return Cut(stop, False)
+        if stops and waited >= OVERDUE:
+            return Cut(max(stops, key=lambda stop: (self._gaps[stop - 1], stop)), False)
+        return None
 
     def full_stops(self) -> list[int]:
         return [k for k, word in enumerate(self.words, 1) if word.after and self._full_stop(k)]
@@ -132,19 +140,6 @@ class Reading:
             reach = min(stop, start + most // 2)
             start = max(range(start + (reach - start) // 3 + 1, reach + 1), key=lambda k: (self._gaps[k - 1], k))
             yield Cut(start, False)
-
-    def _clause(self, start: int, limit: int, lazy: bool) -> int | None:
-        """The latest of the best gaps that the waiting words have waited long enough for."""
-        waited = self._times[-1][1] - self._times[start][0] - (FIXED_RATIO_PATIENCE if lazy else 0.0)
-        first = bisect_right(self._lengths, self._lengths[start] + SHORTEST_CLAUSE * self._breaks.speaking_rate)
-        for gap, patience in PATIENCE.items():
-            stops = [stop for stop in range(first, limit + 1) if self._gaps[stop - 1] >= gap]
-            if stops and waited >= patience:
-                if gap is Gap.RISKY:
-                    return max(stops, key=lambda stop: (self._gaps[stop - 1], stop))
-                if self._times[stops[-1] - 1][1] >= self._times[-1][1] - FRESH:
-                    return stops[-1]
-        return None
 
 
 def _quoted(words: Sequence[Word], longest: int) -> set[int]:

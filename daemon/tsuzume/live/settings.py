@@ -26,7 +26,7 @@ class Level:
     line_ja: int = 16  # full-width characters
     line_en: int = 37
     lines: int = 2
-    give: float = 1.6  # how many times its rate a caption may reach so that the next one is not late
+    give: float = 1.8  # how many times its rate a caption may reach so that the next one is not late
 
     def __post_init__(self) -> None:
         _check("characters_per_second", self.characters_per_second, 1, 50)

@@ -1,7 +1,6 @@
 """Gathers each speaker's finals into sentences, and releases them when they are complete or have waited enough."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import msgspec
@@ -9,7 +8,6 @@ from msgspec.structs import replace
 
 from tsuzume.languages.breaks import Ending
 from tsuzume.languages.pack import Language, Word
-from tsuzume.live.pacing import LAG
 from tsuzume.live.segmenter import Cut, Reading
 from tsuzume.live.settings import Settings
 from tsuzume.live.speech import Speech
@@ -17,11 +15,10 @@ from tsuzume.live.vocabulary import Vocabulary
 
 MAX_VOICES = 8
 # All in seconds.
-SMALL_PIECE = 1.5  # a recogniser whose finals are shorter than this does not end them at pauses
-GRACE = 0.6  # after a closing form from such a recogniser: ません may yet get its でした
+SMALL_PIECE = 1.5
+GRACE = 0.6  # after a closing form that came in small pieces: ません may yet get its でした
 LONGEST_WAIT = 20.0  # however long drafts go on
 INTERJECTION = 1.0  # of speech that does not take the turn from another speaker
-GATHERED = 4.0  # the longest stretch that waits for more because the screen is taken anyway
 # The next final is heard only once it is over, so a wait allows for one as long as the last, up to these limits.
 _REACH = {Ending.CLOSED: 1.0, Ending.COMPLETE: 1.5, Ending.UNFINISHED: 6.0}
 _LATE_MARKS = re.compile(r"[、。，．！？]+|[,.;:!?]+(?= |$)")
@@ -64,16 +61,14 @@ class Turns:
         voice, reading, segments = self._resume(newcomer, time)
         more, count = newcomer.speech, len(reading.words)
         earlier = reading.position(len(voice.speech.text)) if voice else 0
-        piecemeal = more.end - more.start < SMALL_PIECE and bool(voice and (voice.resumed or voice.speech.seams))
-        fixed = self._fixed_ratio(reading.speech)
-        cuts = reading.cuts(earlier, closed, fixed, piecemeal)
+        piecemeal = voice is not None and _in_small_pieces(voice, more)
+        cuts = reading.sentences(earlier, closed, piecemeal)
         start = cuts[-1].stop if cuts else 0
         ending = reading.ending(start) if start < count else Ending.CLOSED
         if start < count and ending is Ending.CLOSED and not piecemeal:
             cuts.append(Cut(count, True))
-        complete = bool(cuts) and cuts[-1].stop == count
-        if newcomer.timed and not closed and not fixed:
-            cuts = list(_showable(reading, cuts, time, free))
+        elif clause := reading.clause(start, count, free, self._fixed_ratio(reading.speech)):
+            cuts.append(clause)
         released, rest = _divide(voice or newcomer, reading, cuts, time, len(reading.speech.text))
         if rest and not count:
             released, rest = [_whole(rest, time)], None
@@ -82,13 +77,12 @@ class Turns:
             waits = self._settings.waits
             wait = {Ending.CLOSED: GRACE, Ending.COMPLETE: waits.complete, Ending.UNFINISHED: waits.unfinished}[ending]
             reach = min(more.end - more.start, _REACH[ending]) if newcomer.timed else 0.0
-            due = max(time, free) + GRACE if complete else time + wait + reach
-            self.voices.append(replace(rest, due=due, unfinished=ending is Ending.UNFINISHED))
+            self.voices.append(replace(rest, due=time + wait + reach, unfinished=ending is Ending.UNFINISHED))
         if len(self.voices) > MAX_VOICES:
             segments.append(_whole(self.voices.pop(0), time))
         return segments
 
-    def preview(self, newcomer: Voice, time: float) -> list[Segment]:
+    def preview(self, newcomer: Voice, time: float, free: float) -> list[Segment]:
         """Take a partial. It shows that the speaker is going on, and perhaps that the waiting words are complete."""
         if not self.voices:
             return []
@@ -97,8 +91,10 @@ class Turns:
             return segments
         settled = len(voice.speech.text)
         earlier = reading.position(settled)
-        cuts = reading.cuts(earlier, False, self._fixed_ratio(voice.speech), True, settled=earlier)
-        cuts = [cut for cut in cuts if reading.words[cut.stop - 1].end <= settled]
+        limit = earlier - (earlier > 0 and reading.words[earlier - 1].end > settled)
+        cuts = [cut for cut in reading.sentences(earlier, False, True) if cut.stop <= limit]
+        if clause := reading.clause(cuts[-1].stop if cuts else 0, limit, free, self._fixed_ratio(voice.speech)):
+            cuts.append(clause)
         released, rest = _divide(voice, reading, cuts, time, settled)
         if rest:
             due = min(time + self._settings.waits.unfinished, rest.speech.end + LONGEST_WAIT)
@@ -167,19 +163,11 @@ class Turns:
         return segments
 
 
-def _showable(reading: Reading, cuts: list[Cut], time: float, free: float) -> Iterator[Cut]:
-    """A short stretch that would only queue for the screen is better sent with the words that follow it."""
-    start = 0
-    for cut in cuts:
-        stop = reading.offset(cut.stop)
-        if free > time or cut is not cuts[-1]:
-            part = reading.speech.part(start, stop)
-            # Two sentences with nothing written between them would be condensed as one.
-            unmarked = cut.whole and not reading.words[cut.stop - 1].after.strip()
-            if max(time, free) > part.end + LAG and part.end - part.start <= (INTERJECTION if unmarked else GATHERED):
-                continue
-        yield cut
-        start = stop
+def _in_small_pieces(voice: Voice, more: Speech) -> bool:
+    """Whether the recogniser sends words as they come, so that the end of a final is no sign of a pause."""
+    earlier = voice.speech
+    unbroken = more.start - earlier.end < 0.2 and earlier.end - earlier.start < SMALL_PIECE
+    return more.end - more.start < SMALL_PIECE and (voice.resumed or bool(earlier.seams) or unbroken)
 
 
 def _divide(

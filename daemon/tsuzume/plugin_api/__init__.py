@@ -1,6 +1,35 @@
 """All that a plugin needs of tsuzume. The bundled plugins import nothing else."""
 
-from tsuzume.messages import Flush, RecognisedWord, Utterance
+from tsuzume.messages import Caption, Correction, Cue, Flush, RecognisedWord, Retraction, Utterance
+from tsuzume.plugin_api.broker import Broker, BrokerError, address
 from tsuzume.plugin_api.inputs import DecodeError, Dialect, Event, JsonDialect, Sample
+from tsuzume.plugin_api.outputs import Context, Delivery, Output, OutputError, OutputSettings
+from tsuzume.subtitles import VTT_HEADER, srt_cue, vtt_cue
+from tsuzume.subtitles import in_time_with_speech
 
-__all__ = ["DecodeError", "Dialect", "Event", "Flush", "JsonDialect", "RecognisedWord", "Sample", "Utterance"]
+__all__ = [
+    "VTT_HEADER",
+    "Broker",
+    "BrokerError",
+    "Caption",
+    "Context",
+    "Correction",
+    "Cue",
+    "DecodeError",
+    "Delivery",
+    "Dialect",
+    "Event",
+    "Flush",
+    "JsonDialect",
+    "Output",
+    "OutputError",
+    "OutputSettings",
+    "RecognisedWord",
+    "Retraction",
+    "Sample",
+    "Utterance",
+    "address",
+    "in_time_with_speech",
+    "srt_cue",
+    "vtt_cue",
+]
