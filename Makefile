@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-system test-all lint bench
+.PHONY: demo test test-system test-all test-wheel lint bench
 
 demo: .venv/installed
 	$(BIN)/tsuzume demo
@@ -14,6 +14,9 @@ test-system: .venv/installed
 	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile -m system
 
 test-all: test test-system
+
+test-wheel:
+	PYTHON=$(PYTHON) .ci/check-wheel
 
 lint: .venv/installed
 	$(BIN)/ruff check .

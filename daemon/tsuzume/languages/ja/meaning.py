@@ -7,6 +7,7 @@ from tsuzume.languages.brackets import Pair, pairs
 from tsuzume.languages.ja import cues, needs
 from tsuzume.languages.ja import tree as role
 from tsuzume.languages.ja.chunking import NOMINAL_TAGS
+from tsuzume.languages.ja.complements import same_voice
 from tsuzume.languages.ja.shortcuts import endings, wrappers
 from tsuzume.languages.ja.tree import Tree
 from tsuzume.languages.ja.trims import trims
@@ -77,7 +78,7 @@ def _heirs(tree: Tree, dependent: int, likely: list[int]) -> list[int]:
     while (head_role := tree.roles[head := heirs[-1]]) != role.ROOT and not _is_the_point(tree, head):
         above = tree.heads[head]
         # In 男が入って、発砲した both verbs share the subject; in A、B及びC any item can go.
-        chained = head_role == role.CHAIN and needs.same_voice(tree, head, above)
+        chained = head_role == role.CHAIN and same_voice(tree, head, above)
         leading = dependent < head - 1 and (
             head_role == role.SOURCE or (head_role == role.CLAUSE and tree.is_preamble(head))
         )

@@ -157,6 +157,6 @@ def _joins_next_noun(tree: Tree, index: int) -> bool:
         (phrase.tail == "の" or (phrase.tail == "な" and phrase.content.endswith("的")))
         and opening.tag == "NOUN"
         and not tree.quantities[index]
-        and not tree.core_cues[index] & cues.HOLLOW
+        and not tree.core_cues[index] & (cues.HOLLOW | cues.BOUND | cues.MODIFIER)
         and all(_KANJI.fullmatch(text) for text in (phrase.content[-2:], following.content[:2]))
     )

@@ -1,5 +1,6 @@
 """Ties between Japanese phrases that word order alone justifies, so that a wrong parse cannot make a caption false."""
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -9,54 +10,67 @@ from tsuzume.languages.ja.tree import Tree
 
 Need = tuple[int, int, str]  # if this phrase stays, so must that one, because
 
+_BEFORE_AMOUNT = re.compile("^(?:もう|さらに|あと|[日週月年]に?|[1１一](?:日|年|時間|週間|[かヶカ]月|分)に?)$|から$")
+
 
 def word_order_ties(tree: Tree) -> Iterator[Need]:
-    phrases, count = tree.phrases, len(tree.phrases)
-    statement = subject = None
-    for index, phrase in enumerate(phrases[:-1]):
-        kind = tree.roles[index]
-        if kind == role.CLAUSE and not tree.is_preamble(index) and not tree.cues[index] & cues.META:
-            statement = index
-            for earlier in range(index):
-                if tree.heads[earlier] > index and tree.roles[earlier] in (role.SUBJECT, role.OBJECT, role.CASE):
-                    yield earlier, index, "the statement that follows it"
-        elif kind == role.QUOTE:
-            yield index, next((k for k in range(index + 1, count) if phrases[k].predicate), count - 1), needs.FRAME
-        elif kind == role.SUBJECT:
-            if subject is not None and phrases[subject].tail == phrase.tail:
-                yield from _gapped(tree, subject, index)
-            subject = index
-        elif phrase.tail == "から" and not phrase.predicate:
-            yield from _range(tree, index)
-        if kind == role.CLAUSE and tree.is_quoted_by_next(index):
-            yield from _both_ways(index, index + 1, needs.FRAME)
+    yield from _statements(tree)
+    yield from _gapped_subjects(tree)
+    for index, (phrase, following) in enumerate(pairwise(tree.phrases)):
+        kind, next_cues = tree.roles[index], tree.core_cues[index + 1]
+        if kind == role.QUOTE:
+            predicates = (k for k in range(index + 1, len(tree.phrases)) if tree.phrases[k].predicate)
+            yield index, next(predicates, len(tree.phrases) - 1), needs.FRAME
         if phrase.tail.endswith(("はなく", "はなくて", "じゃなく", "じゃなくて")):
             yield index, index + 1, "what is said instead"
+        if phrase.tail == "から" and not phrase.predicate:
+            yield from _range(tree, index)
         if (
-            index
-            and tree.core_cues[index] & cues.REPAIR
-            and not tree.dependents[index]
-            and (phrases[index - 1].comma or not phrases[index - 1].tail)
+            next_cues & cues.HOLLOW
+            and not phrase.comma
+            and phrase.last.text in ("の", "た")
+            and following.words[0] is following.core
         ):
-            yield from _both_ways(index - 1, index, "correction")
-            yield index, index + 1, "correction"
-        if index and tree.cues[index] & cues.EXTREME and _sets_the_field(tree, index - 1):
-            yield from _both_ways(index - 1, index, "what it is first or most among")
-        if index and tree.core_cues[index] & cues.BOUND and tree.quantities[index - 1] and not phrases[index - 1].tail:
-            yield from _both_ways(index - 1, index, "a number's sign or bound")
-        if tree.cues[index] & cues.EXTREME and kind == role.GENITIVE:
-            siblings = [
-                k
-                for k in tree.dependents[tree.heads[index]]
-                if k != index and tree.roles[k] in (role.GENITIVE, role.CASE)
-            ]
-            yield from ((index, sibling, "what it is first or most among") for sibling in siblings)
-    if statement is not None and tree.ends_in_remark():
-        yield count - 1, statement, "the statement that the remark is about"
+            yield index + 1, index, "completes the noun"
+        if next_cues & cues.REPAIR and (phrase.comma or not phrase.tail) and not tree.dependents[index + 1]:
+            yield from _both_ways(index, index + 1, "correction")
+            yield index + 1, min(index + 2, len(tree.phrases) - 1), "correction"
+        if tree.quantities[index] or tree.quantities[index + 1]:
+            yield from _bounds(tree, index)
+        if (tree.cues[index] | tree.cues[index + 1]) & cues.EXTREME:
+            yield from _superlatives(tree, index)
 
 
 def _both_ways(first: int, second: int, reason: str) -> tuple[Need, Need]:
     return (first, second, reason), (second, first, reason)
+
+
+def _statements(tree: Tree) -> Iterator[Need]:
+    """What comes before a whole statement belongs to it, and a closing remark cannot stand in its place."""
+    statement = None
+    for index, kind in enumerate(tree.roles):
+        if kind != role.CLAUSE or tree.is_preamble(index):
+            continue
+        if tree.is_quoted_by_next(index):
+            yield from _both_ways(index, index + 1, needs.FRAME)
+        if not tree.cues[index] & cues.META:
+            statement = index
+            for earlier in range(index):
+                if tree.heads[earlier] > index and tree.roles[earlier] in (role.SUBJECT, role.OBJECT, role.CASE):
+                    yield earlier, index, "the statement that follows it"
+    if statement is not None and tree.ends_in_remark():
+        yield len(tree.phrases) - 1, statement, "the statement that the remark is about"
+
+
+def _gapped_subjects(tree: Tree) -> Iterator[Need]:
+    """In 兄は6月、弟は11月に来た the first subject has no verb of its own, and means nothing without 6月."""
+    phrases = tree.phrases
+    for first, second in pairwise(index for index, kind in enumerate(tree.roles) if kind == role.SUBJECT):
+        own = next((k for k in range(first + 1, second) if phrases[k].comma or phrases[k].predicate), None)
+        if own is not None and not phrases[own].predicate and phrases[first].tail == phrases[second].tail:
+            yield from _both_ways(first, own, "what is said of it")
+            twins = [k for k in range(second + 1, len(phrases)) if tree.quantities[k] == tree.quantities[own] != 0]
+            yield from ((second, twin, "what is said of it") for twin in twins[:1])
 
 
 def _range(tree: Tree, start: int) -> Iterator[Need]:
@@ -67,20 +81,23 @@ def _range(tree: Tree, start: int) -> Iterator[Need]:
             return
 
 
-def _gapped(tree: Tree, first: int, second: int) -> Iterator[Need]:
-    """In 兄は6月、弟は11月に来た the first subject has no verb of its own, and means nothing without 6月."""
-    between = range(first + 1, second)
-    own = [k for k in between if tree.phrases[k].comma]
-    if own and not any(tree.phrases[k].predicate for k in between if k <= own[0]):
-        yield from _both_ways(first, own[0], "what is said of it")
-        if quantity := tree.quantities[own[0]]:
-            twins = [k for k in range(second + 1, len(tree.phrases)) if tree.quantities[k] == quantity]
-            yield from ((second, twin, "what is said of it") for twin in twins[:1])
-
-
-def _sets_the_field(tree: Tree, index: int) -> bool:
-    """日本人として before 初めて, or 世界で before 最も."""
+def _bounds(tree: Tree, index: int) -> Iterator[Need]:
+    """A number and the word beside it that says how to read it: 千箱|近く, もう|1組, 月に|450円, 駅から|2キロ."""
     phrase = tree.phrases[index]
-    return phrase.tail.endswith(("で", "では", "として", "としては", "のうち")) or (
-        not phrase.tail and not phrase.comma
-    )
+    if tree.quantities[index] and not phrase.tail and tree.core_cues[index + 1] & cues.BOUND:
+        yield from _both_ways(index, index + 1, needs.BOUND)
+    leads = tree.core_cues[index] & cues.BOUND or _BEFORE_AMOUNT.search(phrase.content + phrase.tail)
+    if leads and tree.quantities[index + 1] == role.AMOUNT and not phrase.comma:
+        yield from _both_ways(index, index + 1, needs.BOUND)
+
+
+def _superlatives(tree: Tree, index: int) -> Iterator[Need]:
+    """日本人として初めて and 初の南米での開催 are false without the field they are first in."""
+    phrase, reason = tree.phrases[index], "what it is first or most among"
+    sets_the_field = phrase.tail.endswith(("で", "では", "として", "としては")) or not (phrase.tail or phrase.comma)
+    if tree.cues[index + 1] & cues.EXTREME and sets_the_field:
+        yield from _both_ways(index, index + 1, reason)
+    if tree.cues[index] & cues.EXTREME and tree.roles[index] == role.GENITIVE:
+        for sibling in tree.dependents[tree.heads[index]]:
+            if sibling != index and tree.roles[sibling] in (role.GENITIVE, role.CASE):
+                yield index, sibling, reason
