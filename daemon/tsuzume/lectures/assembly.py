@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from tsuzume.languages.breaks import Gap
 from tsuzume.languages.pack import Language
 from tsuzume.lectures.talks import Spoken, Talk
 from tsuzume.live.clock import Placed
@@ -15,6 +16,7 @@ from tsuzume.live.vocabulary import vocabulary
 from tsuzume.messages import Flush, Utterance
 
 LONGEST_PAUSE = 3.0  # seconds, within a sentence
+SHORTEST_CLAUSE = 3  # words
 # These are in characters.
 LONGEST_INTERJECTION = 25
 LONGEST_SENTENCE = 300  # a transcript with fewer full stops than this allows counts as having none
@@ -42,6 +44,21 @@ def assemble(language: Language, events: Iterable[Utterance | Flush]) -> Talk:
             assembler.flush()
     assembler.flush()
     return Talk([sentence for _, sentence in sorted(assembler.done, key=lambda pair: pair[0])])
+
+
+class _Reading(Reading):
+    def sentence_ends(self, punctuated: bool) -> list[int]:
+        """Offsets in the text. With no punctuation, a clause that stays true by itself counts as a sentence."""
+        seams, count = self.speech.seams, len(self.words)
+        unsure = self.position(seams[-1] if seams else 0) if punctuated else count
+        by_clauses = not punctuated and self._language.code != "ja"  # Japanese verbs show where sentences end
+        stops = [0]
+        for cut in self.sentences(unsure, closed=True, piecemeal=False):
+            for stop in range(stops[-1] + 1, cut.stop - SHORTEST_CLAUSE + 1) if by_clauses else ():
+                if self._gaps[stop - 1] >= Gap.CLAUSE and stop - stops[-1] >= SHORTEST_CLAUSE:
+                    stops.append(stop)
+            stops.append(cut.stop)
+        return [*map(self.offset, stops[1:-1]), len(self.speech.text)]
 
 
 @dataclass
@@ -108,11 +125,8 @@ class _Assembler:
         speech, first = passage.speech, passage.first
         if not speech.text:
             return
-        reading = Reading(speech, self._language, vocabulary(self._language, (), ()))
-        seams = speech.seams
-        unsure = reading.position(seams[-1] if seams else 0) if self._punctuated else len(reading.words)
-        cuts = reading.cuts(unsure, closed=True, lazy=True, piecemeal=False)
-        offsets = [0, *(reading.offset(cut.stop) for cut in cuts[:-1]), len(speech.text)]
+        reading = _Reading(speech, self._language, vocabulary(self._language, (), ()))
+        offsets, seams = [0, *reading.sentence_ends(self._punctuated)], speech.seams
         if not closed and len(offsets) > 2:
             offsets.pop()
         for begin, stop in pairwise(offsets):

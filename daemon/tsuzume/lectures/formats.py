@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from operator import attrgetter
 
 import msgspec
 
@@ -34,7 +35,7 @@ def as_json(index: Index, title: str) -> str:
 
 
 def as_markdown(index: Index, title: str) -> str:
-    """The outline, with each section's key sentences."""
+    """The outline, with each section's key sentences or, if it has none, its best."""
     return "\n".join(_markdown_lines(index, title)) + "\n"
 
 
@@ -44,11 +45,9 @@ def _markdown_lines(index: Index, title: str) -> Iterator[str]:
         yield from ("", " · ".join(map(_literal, index.keywords)))
     for number, section in enumerate(index.sections, 1):
         when = "" if section.start is None else f" ({clock(section.start)})"
-        yield from ("", f"## {number}. {_literal(section.title)}{when}")
-        keys = [sentence for sentence in index.sentences[section.first : section.stop] if sentence.key]
-        if keys:
-            yield ""
-        for sentence in keys:
+        yield from ("", f"## {number}. {_literal(section.title)}{when}", "")
+        own = index.sentences[section.first : section.stop]
+        for sentence in [sentence for sentence in own if sentence.key] or [max(own, key=attrgetter("score"))]:
             when = "" if sentence.start is None else f"`{clock(sentence.start)}` "
             who = f"**{_literal(sentence.speaker)}:** " if sentence.speaker else ""
             yield f"- {when}{who}{_literal(sentence.text)}"

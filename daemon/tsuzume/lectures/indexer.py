@@ -66,7 +66,9 @@ class Indexer:
         """Each sentence's importance, from 0 to 1."""
         if method == "full":
             scores = probabilities(self.key_scorer(reading.features, reading.wording))
-            return without_repeats(scores, reading.terms) * (reading.terms.lengths > 0)
+            # A scrap far shorter than the talk's other sentences tells a reader nothing by itself.
+            scores *= np.minimum(reading.terms.lengths / max(np.median(reading.terms.lengths) / 2, 1), 1)
+            return without_repeats(scores, reading.terms)
         by_markers = measures.marker_scores(reading.terms, self.markers)
         by_keywords = measures.keyword_scores(reading.terms)
         scores = {"dm": by_markers, "kw": by_keywords, "dm+kw": measures.combined_scores(by_markers, by_keywords)}[

@@ -81,11 +81,13 @@ def _timeline(index: Index) -> list[Bar]:
     firsts = np.searchsorted(places, np.linspace(places[0], places[-1], count, endpoint=False)).tolist()
     scores = np.array([sentence.score for sentence in sentences])
     stretches = [scores[first:stop] for first, stop in zip(firsts, [*firsts[1:], len(sentences)], strict=True)]
-    heights = np.array([np.sqrt((own**2).sum()) for own in stretches])
+    heights = np.array([(own**3).sum() ** 0.5 for own in stretches])
     heights /= heights.max() or 1
+    # A stretch in which no sentence begins belongs to the sentence before it.
+    bests = [first + int(own.argmax() if len(own) else -1) for first, own in zip(firsts, stretches, strict=True)]
     return [
-        Bar(round(float(height), 3), first, first + int(own.argmax() if len(own) else 0), sentences[first].section)
-        for first, own, height in zip(firsts, stretches, heights, strict=True)
+        Bar(round(float(height), 3), first, best, sentences[best].section)
+        for first, best, height in zip(firsts, bests, heights, strict=True)
     ]
 
 

@@ -26,7 +26,10 @@ def section_starts(talk: Talk, terms: Terms, openings: Floats) -> list[int]:
     unbroken = float((np.diff(talk.speakers, prepend=0) == 0).mean()) ** 4
     worth = openings + PARAGRAPH * talk.paragraphs + PAUSE * unbroken * np.log(np.clip(talk.pauses, 1, 20))
     # Only the differences carry over to a new kind of talk, so the odds are scaled to give the usual count.
-    worth -= np.logaddexp.reduce(worth[1:], initial=-20.0) - math.log((total + 1) / usual)
+    # The very likeliest are levelled for this, or one unmistakable opening would drown the rest.
+    expected = (total + 1) / usual
+    levelled = np.minimum(worth[1:], np.sort(worth[1:])[-math.ceil(expected) :].min(initial=np.inf))
+    worth -= np.logaddexp.reduce(levelled, initial=-20.0) - math.log(expected)
     worth -= DRIFT * usual
     content = terms.idf[terms.lemmas] > CONTENT_IDF
     lemmas = terms.lemmas[content]

@@ -15,6 +15,7 @@ from tsuzume.lectures.terms import Terms
 TERMS_TRIED = 12
 MENTIONS_TRIED = 2
 COMPOUND_GAIN = 1.5
+LEAST_OPENING_IDF = 0.1  # a noun in nearly every talk, such as こと, is grammar and begins no term
 TITLE_TERMS = 3
 LONGEST_TITLE = 60  # characters
 
@@ -62,6 +63,8 @@ class Namer:
         # A sentence's first word has a capital that the term may not have.
         for mention in np.argsort(places == 0, kind="stable")[:MENTIONS_TRIED].tolist():
             row, place = int(self._rows[mentions[mention]]), int(places[mention])
+            if self._terms.idf[self._terms.lemmas[self._terms.offsets[row] + place]] < LEAST_OPENING_IDF:
+                return None
             text = self._talk.sentences[row].text
             if row not in self._tagged:
                 self._tagged[row] = self._language.words(text)
@@ -78,7 +81,7 @@ class Namer:
 
 def _is_term(words: Sequence[Word]) -> bool:
     whole = not any(left.after.strip() or right.before for left, right in pairwise(words))
-    letters = "".join(word.text for word in words)
+    letters = "".join(filter(str.isalnum, "".join(word.text for word in words)))
     # One or two small letters are a variable or a broken-off word, and one kana or kanji a suffix or counter.
     telling = len(letters) > (2 if letters.isascii() and not letters.isupper() else 1)
     return whole and telling and len(letters) < LONGEST_TITLE and any(word.tag in NOUNS for word in words)

@@ -89,7 +89,7 @@ def training_talks(lang: str, data: Path) -> list[LabelledTalk]:
 def assembly_speeches(data: Path) -> Iterator[LabelledTalk]:
     """A speaker's summarised passages of one day, as the sections of a talk.
 
-    Nobody has marked their key sentences, so each point of a passage's abstract marks the sentence most like it.
+    Nobody has marked their key sentences, so an abstract's heading and points each mark the sentence most like them.
     """
     speeches: defaultdict[tuple[str, ...], list[Record]] = defaultdict(list)
     for record in records(_corpus(data, "ja", "summary/poliinfo_segments")):
@@ -101,7 +101,8 @@ def assembly_speeches(data: Path) -> Iterator[LabelledTalk]:
         for passage in sorted(passages, key=lambda passage: passage["start_line"]):
             if passage["start_line"] > reached:
                 reached = passage["end_line"]
-                keys += [len(texts) + place for place in _likest(passage["summary"], passage["sentences"])]
+                abstract = f"{passage['topic']}。{passage['summary']}"
+                keys += [len(texts) + place for place in _likest(abstract, passage["sentences"])]
                 openings.append(len(texts))
                 texts += passage["sentences"]
         places = np.arange(len(texts))

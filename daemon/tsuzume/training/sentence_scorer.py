@@ -30,9 +30,11 @@ class Example:
 
 def train_scorer(examples: Sequence[Example], borrowed: Sequence[tuple[Weights, Flags]] = ()) -> Scorer:
     """`borrowed` are more rows for the perceptron, from talks in another language."""
-    rows = [*perceptron_rows(examples), *borrowed]
+    rows = [*borrowed, *perceptron_rows(examples)]
     features, labels = np.vstack([own for own, _ in rows]), np.concatenate([own for _, own in rows])
-    return Scorer(_train_wording(examples), _train_perceptron(features, labels))
+    # Half the members learn from borrowed rows alone, so that the habits of one small corpus do not decide everything.
+    sizes = [len(labels), sum(len(own) for _, own in borrowed) or len(labels)] * (MEMBERS // 2)
+    return Scorer(_train_wording(examples), _train_perceptron(features, labels, sizes))
 
 
 def perceptron_rows(examples: Sequence[Example]) -> list[tuple[Weights, Flags]]:
@@ -58,13 +60,15 @@ def _log_odds(labels: Flags) -> float:
     return float(np.log((labels.sum() + 1) / ((~labels).sum() + 1)))
 
 
-def _train_perceptron(features: Weights, labels: Flags) -> Perceptron:
-    """Several small networks from different starts, averaged by setting their hidden layers side by side."""
+def _train_perceptron(features: Weights, labels: Flags, sizes: Sequence[int]) -> Perceptron:
+    """A small network for the first so many rows, for each size; they are averaged by setting them side by side."""
     means, deviations = features.mean(axis=0, dtype=np.float64), features.std(axis=0, dtype=np.float64) + 0.01
     empty = np.zeros(0, np.float32)
     scale = Perceptron(means.astype(np.float32), deviations.astype(np.float32), empty, empty, empty, empty)
     inputs = scale.standardised(features)
-    members = [_train_member(inputs, labels, seed) for seed in track(range(MEMBERS), "Perceptrons")]
+    members = [
+        _train_member(inputs[:size], labels[:size], seed) for seed, size in enumerate(track(sizes, "Perceptrons"))
+    ]
     hidden, bias, output, offset = (np.concatenate(parts, axis=-1) for parts in zip(*members, strict=True))
     return Perceptron(scale.means, scale.deviations, hidden, bias, output / MEMBERS, offset.mean(keepdims=True))
 
