@@ -4,6 +4,7 @@ import os
 import re
 import tomllib
 import unicodedata
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -16,6 +17,7 @@ from pydantic import (
     Field,
     SecretStr,
     ValidationError,
+    field_validator,
     model_validator,
 )
 from pydantic_settings import (
@@ -27,7 +29,7 @@ from pydantic_settings import (
 )
 
 from tsuzume.errors import InputError
-from tsuzume.live.settings import Level, Settings, Term, Waits
+from tsuzume.live.settings import LEVELS, Level, Settings, Term, Waits
 from tsuzume.speech.settings import SpeechSettings
 
 DEFAULT_PORT = 8765
@@ -115,6 +117,17 @@ class ChannelConfig(Section):
     public: bool = False
     archive: bool = True
     retention_days: Annotated[float, Field(gt=0)] | None = None
+
+    @field_validator("levels", mode="before")
+    @classmethod
+    def _from_built_in(cls, levels: Any) -> Any:
+        """Changing one key of a built-in level leaves the others: `verbatim` on one line still deletes nothing."""
+        if not isinstance(levels, dict):
+            return levels
+        return {
+            name: asdict(LEVELS[name]) | keys if name in LEVELS and isinstance(keys, dict) else keys
+            for name, keys in levels.items()
+        }
 
     @model_validator(mode="after")
     def _usable(self) -> "ChannelConfig":

@@ -22,7 +22,8 @@ class Metrics:
         self.private_registry = CollectorRegistry()
         ProcessCollector(registry=self.registry)
         self.drops = self.counter("drops_total", "Things thrown away or cut off.", reason=["slow_reader"])
-        self.refusals = self.counter("refusals_total", "Requests and messages refused.", code=["unauthorized"])
+        codes = ["unauthorized", "too_many_connections", "too_many_channels", "internal_error"]
+        self.refusals = self.counter("refusals_total", "Requests and messages refused.", code=codes)
         self.deliveries = self.counter("deliveries_total", "Stored events sent live to viewers.")
         self.resumptions = self.counter("resumptions_total", "Returning viewers.", recovered=["true", "false"])
         self.stages = self.histogram("stage_seconds", "Time spent in each stage of the pipeline.", QUICK, "stage")
