@@ -12,7 +12,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from itertools import cycle, islice, pairwise
+from itertools import cycle, islice, pairwise, product
 from pathlib import Path
 
 import msgspec
@@ -88,12 +88,16 @@ def feed(segments: list[Utterance], lang: str, kind: str, scale: float = 1.0, sh
     return sorted(finals, key=lambda final: final.end)
 
 
-def fast_speech(data: Path, lang: str, kind: str, hours: float) -> Iterator[Utterance]:
-    """Each recording's clock is scaled until it averages the fast rate, silences and overlaps included."""
+def fast_speech(data: Path, lang: str, kind: str, hours: float, silences: bool = False) -> Iterator[Utterance]:
+    """Each recording's clock is scaled until it averages the fast rate while anyone speaks, or even with `silences`."""
     reached = 0.0
     for segments in cycle(list(recordings(data, lang))):
         first, last = segments[0].start, max(segment.end for segment in segments)
-        scale = sum(load_language(lang).length(segment.text) for segment in segments) / FAST[lang] / (last - first)
+        ordered = sorted((segment.start, segment.end) for segment in segments)
+        ends = np.maximum.accumulate([end for _, end in ordered])
+        silent = sum(max(0.0, start - end) for (start, _), end in zip(ordered[1:], ends.tolist(), strict=False))
+        seconds = last - first - (0.0 if silences else silent)
+        scale = sum(load_language(lang).length(segment.text) for segment in segments) / FAST[lang] / seconds
         for final in feed(segments, lang, kind, scale, reached - first * scale):
             if final.end > hours * 3600:
                 return
@@ -120,19 +124,20 @@ def pace_figures(captions: list[Caption], lang: str) -> str:
     rates = (f"{value:.1f}" if lang == "ja" else f"{60 * value:.0f}" for value in (rate, kept / lingering))
     quarters = " ".join(f"{quarter.mean():.1f}" for quarter in np.array_split(lags, 4))
     return (
-        f"{' | '.join(rates)} | {np.mean(lags <= 2.001):.0%} | {np.percentile(lags, 95):.1f} s | {quarters}"
+        f"{' | '.join(rates)} | {np.mean(lags <= 2.001):.1%} | {np.percentile(lags, 95):.1f} s | {quarters}"
         f" | {kept / sum(length(caption.verbatim) for caption in captions):.2f}"
         f" | {sum(bool(caption.text) for caption in captions) - len(shown)} |"
     )
 
 
 def pace(data: Path, hours: float) -> None:
-    print("| | Feed | Give | Rate | Until replaced | Within 2 s | p95 lag | Mean lag by quarter | Kept | Skipped |")
-    for lang in FAST:
-        for kind in FEEDS:
-            finals = list(fast_speech(data, lang, kind, hours))
-            for give in (Level.give,) if kind.startswith("bare") else (Level.give, 1, 4):
-                print(f"| {lang} | {kind} | {give} | {pace_figures(captions_of(finals, lang, give), lang)}")
+    print("| | Feed | Case | Rate | Until replaced | Within 2 s | p95 lag | Mean lag by quarter | Kept | Skipped |")
+    cases = {"default": (Level.give, False), "`give = 1`": (1, False), "silences counted": (Level.give, True)}
+    for lang, kind, case in product(FAST, FEEDS, cases):
+        if case == "default" or not kind.startswith("bare"):
+            give, silences = cases[case]
+            captions = captions_of(fast_speech(data, lang, kind, hours, silences), lang, give)
+            print(f"| {lang} | {kind} | {case} | {pace_figures(captions, lang)}")
 
 
 def word_waits(finals: list[Utterance], captions: list[Caption], lang: str) -> Iterator[float]:

@@ -159,9 +159,10 @@ class Captioner:
             text = self._breaks.speaker_mark + text
         pages = self._pages(text, words, self.levels[name])
         lengths = [length] if len(pages) == 1 else [self._language.length(" ".join(lines)) for lines in pages]
-        cues = Slot(screen, turn, self._rate(name), self.levels[name].give, length).cues(pages, lengths)
+        slot = Slot(screen, turn, self._rate(name), self.levels[name].give, length)
+        cues = slot.cues(pages, lengths)
         if cues:
-            self.screens[name] = Screen(cues[-1].end, speaker or screen.speaker)
+            self.screens[name] = Screen(cues[-1].end, speaker or screen.speaker, slot.trust)
         return cues
 
 

@@ -15,7 +15,9 @@ SHORTEST_CUE, HURRIED_CUE, FLASHED_CUE = 1.0, 0.85, 0.5  # as a rule; in a queue
 HOPELESS = 20.0  # a screen this far behind skips ahead
 
 _REMEMBERED = 12  # captions
-_SHORT, _CAUTION = 0.1, 0.9  # the next one is expected to last this share of this quantile of their durations
+_SHORT = 0.1  # the quantile of their durations that the next one is expected to reach
+# Each late caption takes from a screen's trust in that expectation, and the prompt ones give it back.
+_FULL_TRUST, _TRUST_LOST, _LATE_SHARE = 0.9, 0.15, 0.03
 _BORROWED = 0.5  # what a caption may take beyond the time it took to say
 _PAUSE_COUNTED, _UNTIMED_PAUSE_COUNTED = 0.5, 60.0
 _DELAY_COUNTED = 1.0
@@ -24,6 +26,7 @@ _DELAY_COUNTED = 1.0
 class Screen(msgspec.Struct, frozen=True, array_like=True):
     free: float = 0.0  # when its last cue ends
     speaker: str | None = None
+    trust: float = _FULL_TRUST
 
 
 @dataclass(slots=True)
@@ -33,7 +36,8 @@ class Turn:
     ready: float  # when it can first be shown
     due: float  # when it could fairly be expected: later, if it came in one long utterance behind others
     room: float = math.inf  # how long the speaker took over it
-    horizon: float = math.inf  # how long after `due` it must be gone, or the next caption is likely to be late
+    soon: float = math.inf  # how soon after it the next caption may end
+    delay: float = 0.0  # how much of the allowed lag has gone before it is ready
     pace: float = 0.0  # the speaker's, of late
 
 
@@ -57,10 +61,10 @@ class Rhythm(msgspec.Struct, frozen=True, array_like=True):
         rooms, lengths = (*self.rooms, room)[-_REMEMBERED:], (*self.lengths, length)[-_REMEMBERED:]
         queue = self.queue if ready == self.ready else 0.0
         due = ready + max(0.0, queue - 2 * LAG)
-        horizon = LAG + _CAUTION * sorted(rooms)[int(len(rooms) * _SHORT)] - min(max(0.0, delay), _DELAY_COUNTED)
-        if delay > 2 * LAG:
-            horizon = max(horizon, room)  # it is late already, and hurrying it would not make it less so
-        turn = Turn(ready, due, room, horizon, sum(lengths) / max(sum(rooms), 0.1))
+        # One that is late already gains nothing by hurrying.
+        soon = room if delay > 2 * LAG else sorted(rooms)[int(len(rooms) * _SHORT)]
+        pace = sum(lengths) / max(sum(rooms), 0.1)
+        turn = Turn(ready, due, room, soon, min(max(0.0, delay), _DELAY_COUNTED), pace)
         return Rhythm(max(end, since), ready, queue + spoken, rooms, lengths), turn
 
 
@@ -70,7 +74,9 @@ class Slot:
     def __init__(self, screen: Screen, turn: Turn, rate: float, give: float, length: int) -> None:
         self.start, self._rate, self._give = max(turn.ready, screen.free), rate, give
         self._behind = max(0.0, self.start - turn.due)
-        self._window = turn.horizon - self._behind  # what it may take
+        late = self._behind + turn.delay > LAG
+        self.trust = min(max(screen.trust + _TRUST_LOST * (_LATE_SHARE - late), 0.05), _FULL_TRUST)
+        self._window = LAG + self.trust * turn.soon - turn.delay - self._behind  # what it may take
         self._aim = min(self._window, turn.room + _BORROWED - self._behind)  # what it should take
         # A quick sentence from a slow speaker may borrow more, since they will give it back.
         self._fits = self._behind + length / rate <= turn.room + (LAG if turn.pace <= rate else 0.0)

@@ -26,7 +26,7 @@ class Level:
     line_ja: int = 16  # full-width characters
     line_en: int = 37
     lines: int = 2
-    give: float = 1.8  # how many times its rate a caption may reach so that the next one is not late
+    give: float = 2.5  # how many times its rate a caption may reach so that the next one is not late
 
     def __post_init__(self) -> None:
         _check("characters_per_second", self.characters_per_second, 1, 50)
@@ -47,7 +47,7 @@ class Level:
 
 LEVELS: Mapping[str, Level] = {
     DEFAULT_LEVEL: Level(),
-    "easy": Level(characters_per_second=4, words_per_minute=120, line_ja=13, line_en=32),
+    "easy": Level(characters_per_second=4, words_per_minute=120, line_ja=13, line_en=32, give=1.5),
     "verbatim": Level("verbatim", characters_per_second=7, words_per_minute=200),
     "keywords": Level("keywords", characters_per_second=4, words_per_minute=120),
 }
