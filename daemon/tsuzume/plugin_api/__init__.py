@@ -4,8 +4,7 @@ from tsuzume.messages import Caption, Correction, Cue, Flush, RecognisedWord, Re
 from tsuzume.plugin_api.broker import Broker, BrokerError, address
 from tsuzume.plugin_api.inputs import DecodeError, Dialect, Event, JsonDialect, Sample
 from tsuzume.plugin_api.outputs import Context, Delivery, Output, OutputError, OutputSettings
-from tsuzume.subtitles import VTT_HEADER, srt_cue, vtt_cue
-from tsuzume.subtitles import in_time_with_speech
+from tsuzume.subtitles import VTT_HEADER, in_time_with_speech, srt_cue, vtt_cue
 
 __all__ = [
     "VTT_HEADER",

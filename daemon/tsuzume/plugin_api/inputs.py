@@ -73,7 +73,7 @@ class Dialect(ABC):
 
     @abstractmethod
     def decode(self, frame: str) -> Iterable[Event]:
-        """The events in one frame. It runs on the daemon's event loop, so it must not block."""
+        """The events in one frame. In the daemon, an outside package's dialect does this in a process of its own."""
 
     def read(self, lines: Iterator[str]) -> Iterator[Event]:
         """The events in a whole file. Unless this is overridden, each line that is not blank is a frame."""

@@ -1,0 +1,172 @@
+"""An output's queue. It holds numbers, not words: each attempt reads the event as it stands then."""
+
+import time
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from tsuzume import subtitles
+from tsuzume.live.events import Event
+from tsuzume.messages import Caption, Correction, Cue, Retraction
+from tsuzume.plugin_api import Delivery
+from tsuzume.server.channels import Channels
+from tsuzume.server.feed import Feed
+from tsuzume.server.guests import Send, Settle
+from tsuzume.server.outbox import Update
+from tsuzume.server.outputs.plans import Plan
+
+AMENDMENT_DELAY = 60.0  # a wrong caption is worth putting right for longer than a caption is worth showing
+LATE = 10.0
+MARK_SECONDS = 2.0
+
+
+@dataclass
+class _Line:
+    """One channel's part of the queue: the events after `sent`, up to `head`."""
+
+    sent: int
+    head: int
+    aired: deque[tuple[int, float, float]]  # of the latest: seq, monotonic time, Unix time
+    unseen: deque[int] = field(
+        default_factory=lambda: deque(maxlen=200)
+    )  # captions that the destination is not showing
+    unsettled: bool = False
+    epoch: str | None = None  # under a new one the numbers may begin again
+
+
+class Backlog:
+    """With a `max_delay`, the oldest events give way. Without, the journal is the queue, and none does."""
+
+    def __init__(self, plan: Plan, channels: Channels, dropped: Callable[[str, int], None]) -> None:
+        self._plan, self._channels, self._dropped = plan, channels, dropped
+        self._lines: dict[str, _Line] = {}
+        self._turns: dict[str, None] = {}  # the channels with work, in order
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._turns)
+
+    @property
+    def waiting(self) -> int:
+        return sum(self._lines[channel].head - self._lines[channel].sent for channel in self._turns)
+
+    @property
+    def positions(self) -> dict[str, int]:
+        return {channel: line.sent for channel, line in self._lines.items()}
+
+    def concerns(self, channel: str) -> bool:
+        return self._plan.load.channel in (None, channel)
+
+    def resume(self, channel: str, sent: int, head: int) -> None:
+        line = self._line(channel, sent)
+        line.sent, line.head = min(sent, line.sent), max(head, line.head)
+
+    def notice(self, update: Update) -> None:
+        channel, events = update.feed.name, update.events
+        if events:
+            before = events[0].seq - 1
+            line = self._line(channel, before)
+            if line.epoch not in (None, update.feed.epoch) and before < line.head:
+                line.sent = min(line.sent, before)
+                line.aired.clear()
+                line.unseen.clear()
+            line.epoch = update.feed.epoch
+            line.head = events[-1].seq
+            line.aired.extend((event.seq, time.monotonic(), time.time()) for event in events)
+            if self._plan.max_delay is not None:
+                self._skip(line, line.head - self._plan.queue, "overflow")
+        self.unsettle(channel)
+
+    def unsettle(self, *channels: str) -> None:
+        """Have the latest caption of these channels, or of all, handed over again."""
+        for channel in channels or self._lines:
+            if self._plan.traits.settles and channel in self._lines:
+                self._lines[channel].unsettled = True
+                self._turns[channel] = None
+
+    async def first(self) -> Send | Settle | None:
+        """What to do next. It stays first until `done`, or until it is too old."""
+        while self._turns:
+            channel = next(iter(self._turns))
+            line = self._lines[channel]
+            if line.sent < line.head:
+                if delivery := await self._delivery(channel, line):
+                    return Send(delivery)
+            elif line.unsettled:
+                line.unsettled = False
+                return Settle(channel, await self._latest(channel))
+            else:
+                del self._turns[channel]
+        return None
+
+    def done(self, delivery: Delivery) -> None:
+        line, message = self._lines[delivery.channel], delivery.message
+        if line.sent == message.seq - 1:
+            line.sent = message.seq
+        if isinstance(message, Retraction):
+            line.unseen.append(message.target)
+        elif isinstance(message, Correction) and message.target in line.unseen:
+            line.unseen.remove(message.target)
+        self._turns[delivery.channel] = self._turns.pop(delivery.channel, None)
+
+    def _line(self, channel: str, sent: int) -> _Line:
+        self._turns[channel] = None
+        return self._lines.setdefault(channel, _Line(sent, sent, deque(maxlen=self._plan.queue)))
+
+    async def _delivery(self, channel: str, line: _Line) -> Delivery | None:
+        sent = line.sent
+        async with self._channels.feed(channel) as feed:
+            event = await self._after(feed, sent)
+        if sent != line.sent:
+            return None
+        if event is None or event.seq > sent + 1:
+            self._skip(line, min(event.seq - 1, line.head) if event else line.head, "expired")
+            return None
+        aired, at = next(((aired, at) for seq, aired, at in line.aired if seq == event.seq), (None, time.time()))
+        waited, limit = float("inf") if aired is None else time.monotonic() - aired, self._plan.max_delay
+        if limit is not None and waited > (limit if event.target in (None, event.seq) else max(limit, AMENDMENT_DELAY)):
+            self._skip(line, event.seq, "stale")
+            return None
+        message = replace(event.at(self._plan.load.level), replayed=waited > LATE)
+        unseen = isinstance(message, Retraction) and message.target in (message.seq, *line.unseen)
+        text = "" if unseen else subtitles.appended(message) or ""
+        return Delivery(channel, feed.epoch, message, at, text, _cues(message, text))
+
+    async def _after(self, feed: Feed, seq: int) -> Event | None:
+        """A journal that cannot be read is an error here, where a viewer's replay would skip what it holds."""
+        forgotten = feed.seq - len(feed.recent)
+        if feed.history and seq < forgotten and (events := await feed.history.after(feed.name, seq, seq + 1)):
+            return events[0]
+        return next(iter(await feed.after(seq)), None)
+
+    async def _latest(self, channel: str) -> Caption | None:
+        """An unarchived channel's words are kept nowhere."""
+        async with self._channels.feed(channel) as feed:
+            for event in reversed(feed.recent if feed.history else ()):
+                message = event.at(self._plan.load.level)
+                if event.target == event.seq:
+                    break
+                if event.target is None and isinstance(message, Caption) and message.text:
+                    return message
+        return None
+
+    def _skip(self, line: _Line, to: int, reason: str) -> None:
+        if to > line.sent:
+            self._dropped(reason, to - line.sent)
+            line.unseen.extend(range(max(line.sent, to - 200) + 1, to + 1))
+            line.sent = to
+
+
+def _cues(message: Caption | Retraction, line: str) -> list[Cue]:
+    if not line:
+        return []
+    if isinstance(message, Retraction) or not message.cues:
+        return [Cue([line], 0.0, MARK_SECONDS)]
+    if not isinstance(message, Correction):
+        return [Cue(cue.lines, cue.start - message.now, cue.end - message.now) for cue in message.cues]
+    first, *rest = [
+        Cue(cue.lines, cue.start - message.cues[0].start, cue.end - message.cues[0].start) for cue in message.cues
+    ]
+    return [replace(first, lines=[f"-- {first.lines[0]}", *first.lines[1:]]), *rest]

@@ -1,0 +1,1 @@
+"""Relays: more machines for viewers, fed through the MQTT broker."""
