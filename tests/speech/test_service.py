@@ -53,9 +53,10 @@ async def test_a_hung_recogniser_is_reported_and_replaced_but_silence_is_healthy
     hung.send_signal(signal.SIGSTOP)
     monkeypatch.setattr(recogniser, "_patience", 0.2)
     await stream.feed(bulletin())
-    await hung.wait()
-    while recogniser.state != "restarting":  # noqa: ASYNC110
-        await asyncio.sleep(0)
+    while not recogniser.counters.restarts:  # noqa: ASYNC110
+        await asyncio.sleep(0.01)
+    monkeypatch.setattr(recogniser, "_patience", service.LONGEST_PATIENCE)
+    assert hung.returncode == -signal.SIGKILL
     assert "hung" in recogniser.problem
     assert "country" in text(await until_flush(stream))
     assert recogniser.counters.restarts == 1
@@ -83,3 +84,17 @@ async def test_streams_share_one_process_and_one_refusal_spares_the_rest(recogni
         if "tomorrow" in text([event]):
             break
     assert recogniser.counters.restarts == 0
+
+
+async def test_sound_that_kills_the_recogniser_twice_is_passed_over(recogniser):
+    def terms():
+        # Terms are read as each request is made.
+        if recogniser.counters.restarts < 2:
+            recogniser.process.kill()
+        return []
+
+    stream = recogniser.open("en", terms)
+    await stream.feed(bulletin())
+    assert [event.code for event in await until_flush(stream) if isinstance(event, Error)] == ["audio_skipped"]
+    await stream.feed(bulletin())
+    assert text(await until_flush(stream)).count("country") == 1

@@ -22,6 +22,7 @@ from tsuzume.speech.stream import Stream
 log = logging.getLogger(__name__)
 
 MOST_STREAMS = 32
+MOST_FAILED_LOADS = 3
 # Seconds.
 BEHIND = 10.0
 LONGEST_LAG = 30.0
@@ -93,13 +94,21 @@ class Recogniser:
             return "the recogniser is not answering"
         if self._state in ("restarting", "failed") or now < self._trouble_until:
             return self._trouble
-        return f"recognition is {self.lag:.0f} s behind" if self.state == "behind" else None
+        if self.lag <= BEHIND:
+            return None
+        return (
+            "the speech model is still loading"
+            if self._state == "loading"
+            else f"recognition is {self.lag:.0f} s behind"
+        )
 
     async def _supervise(self) -> None:
+        failed_loads = 0
         try:
             while True:
                 fault = await self._run_worker()
-                if self._state != "ready":
+                failed_loads = 0 if self._state == "ready" else failed_loads + 1
+                if failed_loads == MOST_FAILED_LOADS:
                     raise InputError(f"the recogniser {fault} while loading the model '{self._settings.model}'")
                 self._state = "restarting"
                 self.counters.restarts += 1
@@ -116,6 +125,7 @@ class Recogniser:
 
     async def _run_worker(self) -> str:
         """Serve the streams until the process fails, and return how it did."""
+        self._finished = []
         self.process = process = await asyncio.create_subprocess_exec(
             *(sys.executable, "-P", "-m", "tsuzume.speech.worker", msgspec.json.encode(self._settings).decode()),
             stdin=asyncio.subprocess.PIPE,
