@@ -8,6 +8,7 @@ import os
 import random
 import re
 import statistics
+import subprocess
 import sys
 import tempfile
 import time
@@ -30,6 +31,13 @@ FEEDS = ("segments", "fragments", "bare fragments")
 FRAGMENT = 0.8  # seconds
 LINGER = 1.5  # for which the overlay leaves the last cue up if nothing replaces it
 OWN_PROBES = Path(__file__).parents[1] / "daemon/tsuzume/training/labels/probes.jsonl"
+# A child's `ru_maxrss` starts from its parent's, so the command reports its own peak.
+MEASURED = """
+import atexit, time
+from tsuzume.cli.app import main
+atexit.register(lambda: print(time.process_time(), open("/proc/self/status").read().split("VmHWM:")[1].split()[0]))
+main()
+"""
 
 
 def bare(text: str, lang: str) -> str:
@@ -239,15 +247,15 @@ def speed(data: Path) -> None:
         for kind in FEEDS:
             channel, times = Channel(Settings(lang)), {True: [], False: []}
             for final in list(fast_speech(data, lang, kind, 0.25)):
-                began = time.perf_counter()
+                began = time.thread_time()
                 step = channel.hear(final, 0.0)
-                times[bool(step.events)].append(1000 * (time.perf_counter() - began))
+                times[bool(step.events)].append(1000 * (time.thread_time() - began))
             median, slow = np.percentile(times[True], (50, 99))
             print(f"| {lang} | {kind} | {median:.2f} ms, {slow:.2f} ms | {statistics.median(times[False]):.2f} ms |")
 
 
 def files(data: Path) -> None:
-    print("| | Hours | Seconds | Peak memory |")
+    print("| | Hours | CPU seconds | Peak memory |")
     for lang in FAST:
         for hours in (1, 10):
             with tempfile.NamedTemporaryFile(suffix=".jsonl") as file:
@@ -255,10 +263,9 @@ def files(data: Path) -> None:
                     msgspec.json.encode(final) + b"\n" for final in fast_speech(data, lang, "segments", hours)
                 )
                 file.flush()
-                command = [sys.executable, "-m", "tsuzume", "condense", file.name, "--format", "srt", "-o", os.devnull]
-                _, status, usage = os.wait4(os.posix_spawn(command[0], command, os.environ), 0)
-            assert status == 0
-            print(f"| {lang} | {hours} | {usage.ru_utime + usage.ru_stime:.1f} | {usage.ru_maxrss / 1024:.0f} MB |")
+                command = [sys.executable, "-c", MEASURED, "condense", file.name, "--format", "srt", "-o", os.devnull]
+                seconds, kilobytes = subprocess.run(command, capture_output=True, check=True).stdout.split()
+            print(f"| {lang} | {hours} | {float(seconds):.1f} | {int(kilobytes) / 1024:.0f} MB |")
 
 
 def main() -> None:
