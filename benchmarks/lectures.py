@@ -2,18 +2,21 @@
 
 import argparse
 import json
+import resource
 import subprocess
 import sys
 import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
 
 import tsuzume
+from tests.serving import Daemon
 from tsuzume.evaluation.indexes import all_scores
 from tsuzume.evaluation.key_sentences import system_agreement
 from tsuzume.evaluation.labelled_talks import LabelledTalk, labelled_talks, unpunctuated
@@ -112,13 +115,18 @@ def section_rows(data: Path, peer: Path | None) -> Iterator[Row]:
         yield row
 
 
+def cpu_seconds() -> float:
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
+
+
 def seconds(function: Callable[..., object], *arguments: object, **options: object) -> float:
-    """The best of five."""
+    """The least CPU time of three runs, that of child processes included."""
     times = []
-    for _ in range(5):
-        started = time.perf_counter()
+    for _ in range(3):
+        started = cpu_seconds()
         function(*arguments, **options)
-        times.append(time.perf_counter() - started)
+        times.append(cpu_seconds() - started)
     return min(times)
 
 
@@ -153,7 +161,28 @@ def speed_rows(data: Path, peer: Path | None) -> Iterator[Row]:
             yield (f"{name}, en", f"{ask(peer, system, [Talk(sentences[: SIZES[0]])])[0][1]:.3f}")
 
 
-PARTS = {"speed": speed_rows, "sections": section_rows, "key-sentences": key_sentence_rows}
+def archive_rows(data: Path, _: Path | None) -> Iterator[Row]:
+    """A channel holds a long talk. Each further sentence is timed, alone or while the archive page is being remade."""
+    yield ("Language", "First page, s", "Remade, s", "Cached, s", "Caption, ms", "Caption during remaking, ms")
+    for lang in ("en", "ja"):
+        texts = [sentence.text for sentence in long_talk(data, lang)]
+        with tempfile.TemporaryDirectory() as folder, Daemon(folder) as daemon, ThreadPoolExecutor(1) as reader:
+            daemon.say("talk", *texts[: SIZES[0]], lang=lang)
+            first, cached = (daemon.get("/archive/talk").elapsed.total_seconds() for _ in range(2))
+            delays, remade = ([], []), []
+            with daemon.connect("/ingest/talk", lang=lang) as producer:
+                for number, text in enumerate(texts[SIZES[0] :][:80]):
+                    page = reader.submit(daemon.get, "/archive/talk") if number % 2 else None
+                    time.sleep(0.03)
+                    started = time.perf_counter()
+                    producer.ask(text=text, id=number)
+                    delays[number % 2].append(1000 * (time.perf_counter() - started))
+                    remade += [page.result().elapsed.total_seconds()] if page else []
+        pages = (f"{seconds:.2f}" for seconds in (first, np.median(remade), cached))
+        yield (lang, *pages, *("{:.1f} (p95 {:.1f})".format(*np.percentile(own, [50, 95])) for own in delays))
+
+
+PARTS = {"speed": speed_rows, "archive": archive_rows, "sections": section_rows, "key-sentences": key_sentence_rows}
 
 
 def main() -> None:

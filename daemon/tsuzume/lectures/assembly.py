@@ -22,9 +22,9 @@ LONGEST_INTERJECTION = 25
 LONGEST_SENTENCE = 300  # a transcript with fewer full stops than this allows counts as having none
 LONGEST_PASSAGE = 4000
 
-_STOP = re.compile(r"[。．！？]|[.!?](?![\w.])")
-# After a short word with a capital, a stop may be an abbreviation's.
-_SURE_END = re.compile(r"(?:[。．！？!?]|(?<![A-Z])(?<![A-Z][a-z])(?<![A-Z][a-z]{2})(?<!Prof)(?<!\.)\.)[\"”)）]?$")
+_STOP = re.compile(r"[。．！？]|(?<!\.)[.!?](?![\w.])")
+_LAST_STOP = re.compile(r"(?:[。．！？!?]|(?<!\.)\.)[\"”)）]?$")
+_MAYBE_ABBREVIATION = re.compile(r"\b[A-Z][A-Za-z.]{0,3}\.$")
 
 
 def as_given(utterances: Iterable[Utterance]) -> Talk:
@@ -39,7 +39,7 @@ def assemble(language: Language, events: Iterable[Utterance | Flush]) -> Talk:
     assembler = _Assembler(language, punctuated)
     for number, (event, following) in enumerate(pairwise([*events, Flush()])):
         if isinstance(event, Utterance):
-            assembler.add(number, event, closed=isinstance(following, Flush))
+            assembler.add(number, event, following)
         else:
             assembler.flush()
     assembler.flush()
@@ -50,6 +50,10 @@ class _Reading(Reading):
     def sentence_ends(self, punctuated: bool) -> list[int]:
         """Offsets in the text. With no punctuation, a clause that stays true by itself counts as a sentence."""
         seams, count = self.speech.seams, len(self.words)
+        if punctuated and not seams:
+            marked = sorted({0, *self.full_stops(), count})
+            if all(stop - start <= self._language.longest_sentence for start, stop in pairwise(marked)):
+                return [*map(self.offset, marked[1:-1]), len(self.speech.text)]
         unsure = self.position(seams[-1] if seams else 0) if punctuated else count
         by_clauses = not punctuated and self._language.code != "ja"  # Japanese verbs show where sentences end
         stops = [0]
@@ -80,7 +84,7 @@ class _Assembler:
         self._flushed = True
         self.done: list[tuple[int, Spoken]] = []
 
-    def add(self, number: int, utterance: Utterance, closed: bool) -> None:
+    def add(self, number: int, utterance: Utterance, following: Utterance | Flush) -> None:
         text = self._language.join([utterance.text])
         if not text:
             return
@@ -91,7 +95,7 @@ class _Assembler:
         # A line of untimed text is a paragraph; a recogniser's flush is only a pause, which its times show.
         opens_paragraph, self._flushed = self._flushed and utterance.start is None, False
         self._heard += len(text)
-        closed = closed or _SURE_END.search(text, max(0, len(text) - 2)) is not None
+        closed = isinstance(following, Flush) or self._ends_sentence(text, following.text)
         plain = self._punctuated and len(text) <= LONGEST_SENTENCE and not _STOP.search(text[:-2])
         if closed and plain and not passage:
             self.done.append((number, Spoken(text, utterance.start, utterance.end, utterance.speaker, opens_paragraph)))
@@ -112,6 +116,11 @@ class _Assembler:
             self._release(passage)
         self._open.clear()
         self._flushed = True
+
+    def _ends_sentence(self, text: str, following: str) -> bool:
+        if short := _MAYBE_ABBREVIATION.search(text, max(0, len(text) - 5)):
+            return self._language.ends_sentence(self._language.words(f"{short[0]} {following[:12]}")[0])
+        return _LAST_STOP.search(text, max(0, len(text) - 2)) is not None
 
     def _continues(self, passage: _Passage, utterance: Utterance) -> bool:
         if self._heard - passage.heard > LONGEST_INTERJECTION or not passage.speech.text:

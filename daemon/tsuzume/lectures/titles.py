@@ -59,18 +59,18 @@ class Namer:
     def _spelling(self, term: str, mentions: Ints) -> str | None:
         """The term as written where the tagger agrees that it is a noun, and no punctuation parts it."""
         size = term.count(" ") + 1
-        places = self._terms.keywords.places[mentions] - self._terms.offsets[self._rows[mentions]]
-        # A sentence's first word has a capital that the term may not have.
-        for mention in np.argsort(places == 0, kind="stable")[:MENTIONS_TRIED].tolist():
-            row, place = int(self._rows[mentions[mention]]), int(places[mention])
-            if self._terms.idf[self._terms.lemmas[self._terms.offsets[row] + place]] < LEAST_OPENING_IDF:
+        rows, places = self._rows[mentions], self._terms.keywords.places[mentions]
+        # A sentence's first word has a capital that the term may not have, and a short sentence is quick to tag.
+        for mention in np.lexsort((self._terms.lengths[rows], places == self._terms.offsets[rows]))[
+            :MENTIONS_TRIED
+        ].tolist():
+            row, at = int(rows[mention]), int(places[mention])
+            if self._terms.idf[self._terms.lemmas[at]] < LEAST_OPENING_IDF:
                 return None
             text = self._talk.sentences[row].text
             if row not in self._tagged:
                 self._tagged[row] = self._language.words(text)
-            spelled = [
-                self._terms.spellings[word] for word in self._terms.words[self._terms.offsets[row] + place :][:size]
-            ]
+            spelled = [self._terms.spellings[word] for word in self._terms.words[at : at + size]]
             for start, word in enumerate(self._tagged[row]):
                 if self._language.spelling(word) == spelled[0]:
                     words = self._tagged[row][start : start + size]
