@@ -1,9 +1,9 @@
 """`tsuzume send`."""
 
 import math
-import os
 import secrets
-import stat
+from collections.abc import Iterator
+from itertools import chain, islice
 from pathlib import Path
 from typing import Annotated
 
@@ -57,16 +57,21 @@ def command(
     lang = (lang or address.query.get("lang", "")).lower() or None
     kind, _, device = source.partition(":")
     if kind == MICROPHONE and not Path(source).is_file():
-        sending = send_sound(connection, read_in_thread(read_microphone(device or None)), lang)
+        sending = send_sound(connection, read_in_thread(_opened(read_microphone(device or None))), lang)
     elif "://" in source or (is_media(Path(source)) and not input_format):
-        chunks = read_in_thread(read_pcm(source if "://" in source else Path(source)))
+        chunks = read_in_thread(_opened(read_pcm(source if "://" in source else Path(source))))
         sending = send_sound(connection, sounded(chunks, speed), lang)
     else:
         transcript = sources.read(source, lang, input_format or address.query.get("format"), encoding, live=True)
-        if stat.S_ISREG(os.stat(0 if source == "-" else source).st_mode):
+        if Path("/dev/stdin" if source == "-" else source).is_file():
             events = spoken(read_in_thread(with_times(transcript.events, transcript.lang)), speed)
         else:
             events = read_in_thread(transcript.events)  # A pipe sets its own pace.
         stream = stream or address.query.get("stream") or secrets.token_hex(8)
         sending = send_text(connection, events, transcript.lang, stream)
     asyncio.run(sending)
+
+
+def _opened(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    """Sound that cannot be read is reported before the daemon is made to load a speech model for it."""
+    return chain(list(islice(chunks, 1)), chunks)

@@ -101,7 +101,7 @@ class Connection:
             raise InputError(f"cannot connect to {host}: {str(error) or 'it did not answer'}") from None
 
 
-def _passing(error: Exception) -> bool:
+def _passing(error: BaseException) -> bool:
     if isinstance(error, InvalidStatus):
         return error.response.status_code >= HTTPStatus.INTERNAL_SERVER_ERROR
     return isinstance(error, OSError | InvalidHandshake) and not isinstance(error, ssl.SSLCertVerificationError)

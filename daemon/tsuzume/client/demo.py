@@ -10,6 +10,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from itertools import count
 from pathlib import Path
+from subprocess import PIPE
 
 from rich.console import Console
 from rich.table import Table
@@ -72,12 +73,15 @@ async def _play(console: Console, address: Address, path: Path, lang: str, speed
         messages = replies(operator)
         await anext(messages)  # the greeting: from now on nothing is missed
         player = asyncio.create_task(play(operator))
-        with suppress(ConnectionClosed):
+        try:
             async for message in messages:
                 if isinstance(message, Review) and not message.caption.replayed:
                     reviews.append(message)
                     console.print(_row(*_cells(message)))
-        await player
+        except ConnectionClosed:
+            await player
+        finally:
+            player.cancel()
 
     console.print(_row(Text("Verbatim, as recognised", "bold underline"), Text("Caption", "bold underline")))
     await Connection(address, notify).converse(lambda: address.url("control"), talk)
@@ -118,25 +122,25 @@ async def _daemon(lang: str) -> AsyncIterator[str]:
     environment = {name: value for name, value in os.environ.items() if not name.upper().startswith("TSUZUME_")}
     environment.pop("CREDENTIALS_DIRECTORY", None)
     with tempfile.TemporaryDirectory(prefix="tsuzume-demo-") as state:
-        flags = ["--lang", lang, "--state-dir", state, "--port", str(_port())]
-        process = await asyncio.create_subprocess_exec(
-            sys.executable, "-P", "-m", "tsuzume", "serve", *flags, stdout=asyncio.subprocess.PIPE, env=environment
-        )
-        try:
-            assert process.stdout
-            if not (ready := (await process.stdout.readline()).split()):
-                raise InputError("the daemon did not start")
-            yield ready[-1].decode()
-        finally:
-            with suppress(ProcessLookupError):
-                process.terminate()
-            await process.wait()
+        serve = [sys.executable, "-P", "-m", "tsuzume", "serve", "--lang", lang, "--state-dir", state]
+        # The usual port may yet be taken while the daemon starts. 0 is any that is free.
+        for port in (DEFAULT_PORT, 0) if _is_free(DEFAULT_PORT) else (0,):
+            process = await asyncio.create_subprocess_exec(*serve, f"--port={port}", stdout=PIPE, env=environment)
+            try:
+                assert process.stdout
+                if ready := (await process.stdout.readline()).split():
+                    yield ready[-1].decode()
+                    return
+            finally:
+                with suppress(ProcessLookupError):
+                    process.terminate()
+                await process.wait()
+    raise InputError("the daemon did not start")
 
 
-def _port() -> int:
-    """The usual port, or 0, for any, if that is taken."""
+def _is_free(port: int) -> bool:
     try:
-        socket.create_server(("127.0.0.1", DEFAULT_PORT)).close()
+        socket.create_server(("127.0.0.1", port)).close()
     except OSError:
-        return 0
-    return DEFAULT_PORT
+        return False
+    return True

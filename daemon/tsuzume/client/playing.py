@@ -3,9 +3,9 @@
 import asyncio
 import math
 import threading
-import time
 from collections.abc import AsyncIterable, AsyncIterator, Iterable, Iterator
 from contextlib import suppress
+from time import monotonic
 from typing import TypeVar
 
 from msgspec.structs import replace
@@ -15,6 +15,7 @@ from tsuzume.speech.settings import BYTES_PER_SECOND
 
 READ_AHEAD = 600  # items; a minute of sound, which a microphone may need while the daemon is away
 NEW_RECORDING = 30.0  # seconds by which times must go back to be another recording's, and not an overlap
+WATCHABLE = 4.0  # the greatest speed at which drafts are of use
 
 T = TypeVar("T")
 
@@ -44,7 +45,7 @@ async def read_in_thread(items: Iterable[T]) -> AsyncIterator[T]:
 
 
 def with_times(events: Iterable[Utterance | Flush], lang: str) -> Iterator[Utterance | Flush]:
-    """Text that has no times is taken as spoken without a break at the language's usual rate, as `condense` takes it."""
+    """Text with no times is taken as spoken without a break at the language's usual rate, as `condense` takes it."""
     reached = 0.0
     for event in events:
         pieces: Iterable[Utterance | Flush] = [event]
@@ -60,25 +61,25 @@ def with_times(events: Iterable[Utterance | Flush], lang: str) -> Iterator[Utter
 
 
 async def spoken(events: AsyncIterable[Utterance | Flush], speed: float) -> AsyncIterator[Utterance | Flush]:
-    """Each utterance as it ends. At speeds that anyone could watch, its timed words come before it as partials."""
+    """Each utterance as it ends, the first at once. Timed words come before their utterance, as partials."""
     origin, reached = 0.0, math.inf
     async for event in events:
-        if isinstance(event, Utterance) and speed < math.inf:
-            times = [moment for moment in (event.start, event.end) if moment is not None]
-            if times and times[-1] < reached - NEW_RECORDING:
-                origin = time.monotonic() - times[0] / speed
-            for partial in _partials(event) if speed <= 4 else ():
-                await _until(origin + (partial.end or 0.0) / speed)
-                yield partial
-            if times:
-                await _until(origin + (reached := times[-1]) / speed)
-        yield event
+        if isinstance(event, Flush) or speed == math.inf:
+            yield event
+            continue
+        for utterance in (*(_partials(event) if speed <= WATCHABLE else ()), event):
+            end = utterance.end or utterance.start or 0.0
+            if end < reached - NEW_RECORDING:
+                origin = monotonic() - end / speed
+            reached = end
+            await _until(origin + end / speed)
+            yield utterance
 
 
 async def sounded(chunks: AsyncIterable[bytes], speed: float) -> AsyncIterator[bytes]:
     due = None
     async for chunk in chunks:
-        due = due or time.monotonic()
+        due = due or monotonic()
         await _until(due)
         due += len(chunk) / BYTES_PER_SECOND / speed
         yield chunk
@@ -98,5 +99,5 @@ def _partials(utterance: Utterance) -> Iterator[Utterance]:
 
 
 async def _until(moment: float) -> None:
-    if (wait := moment - time.monotonic()) > 0:
+    if (wait := moment - monotonic()) > 0:
         await asyncio.sleep(wait)

@@ -9,7 +9,7 @@ import { Sheet } from "./sheet.js";
 const [text, level, hold] = ["text", "level", "hold"].map(byId);
 let control;
 let paused = false;
-let editing = null; // the row being corrected, when it was spoken, and what was being typed before
+let editing = null; // the row being corrected, its caption, and what was being typed before
 
 function notify(message, failed = false) {
   byId("notice").textContent = message;
@@ -60,7 +60,7 @@ function stopEditing() {
 
 const sheet = new Sheet(byId("rows"), {
   correct(row, from) {
-    setEditing({ row, spokenAt: row.review.caption.start, typed: editing?.typed ?? text.value }, from);
+    setEditing({ row, caption: row.review.caption, typed: editing?.typed ?? text.value }, from);
     text.focus();
   },
   retract: (row) => report(change(row, { type: "retract" }), words.retracted),
@@ -75,7 +75,7 @@ function onSubmit(id, handler) {
 }
 
 async function sendCorrection(edit) {
-  const row = sheet.current(edit.row, edit.spokenAt);
+  const row = sheet.current(edit.row, edit.caption);
   const done = await report(change(row, { type: "correct", text: text.value }), words.sent);
   if (done && editing === edit) stopEditing();
 }

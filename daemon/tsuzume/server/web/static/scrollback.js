@@ -12,9 +12,15 @@ export class Scrollback {
     this.#list = list;
   }
 
+  /** Whether the oldest captions are being let go. */
+  get full() {
+    return this.#list.childElementCount >= KEPT;
+  }
+
   /** A caption has its place from the start, and its words join it as its cues leave the screen. */
   add(caption) {
-    const entry = this.#find(caption) ?? this.#make(caption);
+    const known = this.#find(caption); // what is on screen is sent again after a gap
+    const entry = known?.caption.verbatim === caption.verbatim ? known : this.#make(caption);
     if (!entry.node.isConnected) this.#list.append(entry.node);
     this.#draw(Object.assign(entry, { caption, cuesGone: 0 }));
     while (this.#list.childElementCount > KEPT) this.#list.firstElementChild.remove();

@@ -64,9 +64,9 @@ export class Sheet {
   }
 
   /** The row that now stands for one from before a reconnection, after which numbers may mean other captions. */
-  current(row, spokenAt) {
+  current(row, { start, verbatim }) {
     if (this.#rows.includes(row)) return row.review ? row : undefined;
-    const same = this.#rows.filter((other) => other.review?.caption.start === spokenAt);
+    const same = this.#rows.filter(({ review }) => review?.caption.start === start && review.caption.verbatim === verbatim);
     return same.find((other) => !row.seq || other.seq === row.seq);
   }
 

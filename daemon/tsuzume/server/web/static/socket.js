@@ -61,7 +61,6 @@ export class Link {
       this.#handlers.messages[message.type]?.(message);
     });
     on("close", ({ code }) => {
-      if (socket !== this.#socket) return;
       if (performance.now() - openedAt > STEADY) this.#failures = 0;
       // The random share keeps a whole audience from returning at the same instant.
       const wait = Math.min(LONGEST_WAIT, FIRST_WAIT * 1.6 ** this.#failures++) * (0.5 + Math.random() / 2);

@@ -56,6 +56,7 @@ const screen = {
     delete cue.dataset.waiting;
     byId("draft").lang = caption.lang;
     scrollback.add(caption);
+    if (scrollback.full) setLoadedSince(0);
     player.add(caption, now);
     if (caption.text && !caption.replayed) announce(caption.text, caption);
   },
