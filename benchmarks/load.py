@@ -35,6 +35,11 @@ class Speaker:
         number = self._random.randrange(2, 10_000) if number is None else number
         return [self._timed(self._random.choice(choices).format(n=number)) for choices in _PARTS[self._lang]]
 
+    def announcement(self):
+        """A short sentence as eight finals, the way that recognisers which settle word by word send it."""
+        number = str(self._random.randrange(2, 10_000))
+        return [self._timed(word) for word in ("えー", "次は", number, "番の", "方", "窓口", "へ", "どうぞ。")]
+
     def whole_sentence(self):
         parts = self.sentence()
         text = ("" if self._lang == "ja" else " ").join(part["text"] for part in parts)

@@ -17,10 +17,11 @@ from tests.serving import Daemon
 
 ROUNDS = 10
 PASSING_CHANNELS = 250  # in each round, beside one channel that stays
-PASSING_SHARE = 0.2
+PASSING_SHARE = 0.04
+BATCH = 16
 
 
-async def talk(address, channel, speaker, utterances):
+async def talk(address, channel, sentence, utterances):
     async def watch():
         async for _ in viewer:
             pass
@@ -30,8 +31,10 @@ async def talk(address, channel, speaker, utterances):
         connect(f"{address}/ingest/{channel}?stream=main", proxy=None) as producer,
     ):
         watching = asyncio.create_task(watch())
-        for _ in range(max(1, utterances // 8)):
-            finals = speaker.sentence() + speaker.sentence()
+        for _ in range(max(1, utterances // BATCH)):
+            finals = []
+            while len(finals) < BATCH:
+                finals += sentence()
             for final in finals:
                 await producer.send(json.dumps(final))
             for _ in finals:
@@ -48,8 +51,10 @@ async def main():
         print(f"{'utterances':>10}{'seconds':>10}{'memory, MB':>12}{'series':>8}{'journal, MB':>13}")
         for turn in range(ROUNDS):
             for name in (f"passing-{turn}-{number}" for number in range(PASSING_CHANNELS)):
-                await talk(daemon.ws, name, Speaker(name), round(each_round * PASSING_SHARE / PASSING_CHANNELS))
-            await talk(daemon.ws, "regular", regular, round(each_round * (1 - PASSING_SHARE)))
+                await talk(
+                    daemon.ws, name, Speaker(name).sentence, round(each_round * PASSING_SHARE / PASSING_CHANNELS)
+                )
+            await talk(daemon.ws, "regular", regular.announcement, round(each_round * (1 - PASSING_SHARE)))
             heard, memory = daemon.metric("tsuzume_utterances_total"), resident_megabytes(daemon.process.pid)
             series = sum(not line.startswith("#") for line in daemon.get("/metrics").text.splitlines())
             disk = sum(file.stat().st_size for file in daemon.state.iterdir()) / 2**20

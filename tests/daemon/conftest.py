@@ -1,4 +1,5 @@
 import itertools
+import re
 
 import pytest
 
@@ -15,7 +16,7 @@ def daemon(tmp_path_factory):
     ) as running:
         yield running
     assert running.process.returncode == 0
-    assert running.log == ""
+    assert not re.search("WARNING|ERROR|Traceback", running.log), running.log
 
 
 @pytest.fixture

@@ -124,7 +124,7 @@ def test_no_message_brings_a_traceback_or_a_hang_up(daemon, channel):
     producer.send(text="", id="the end")
     while (reply := producer.receive()).get("id") != "the end":
         assert reply.get("code") not in ("internal_error", "plugin_error")
-    assert daemon.log == ""
+    assert "ERROR" not in daemon.log
 
 
 @pytest.mark.parametrize(

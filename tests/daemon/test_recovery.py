@@ -13,13 +13,14 @@ def test_random_kills_lose_and_repeat_nothing(start_daemon):
 
 
 def test_what_was_acknowledged_or_ordered_outlives_a_kill(start_daemon):
-    daemon = start_daemon("waits = {complete = 1, unfinished = 1}\nchannels.board.archive = false")
+    daemon = start_daemon("channels.alone.waits = {complete = 1, unfinished = 1}\nchannels.board.archive = false")
     epochs = {name: daemon.connect(f"/captions/{name}").receive()["epoch"] for name in ("news", "board", "unused")}
     for name in ("hearing", "board"):
         daemon.connect(f"/control/{name}").ask(type="pause")
     producer = daemon.connect("/ingest/news")
     producer.ask(text="お知らせです。", id=1)
     assert producer.ask(text="明日の会議は", id=2)["stored"]
+    assert daemon.connect("/ingest/alone").ask(text="戻らない話者の", id=1)["stored"]
     daemon.kill()
     export = [sys.executable, "-m", "tsuzume", "export", "news", "--state-dir", daemon.state]
     assert run(export, capture_output=True, check=True).stdout.decode().startswith("お知らせです。\n")
@@ -30,8 +31,10 @@ def test_what_was_acknowledged_or_ordered_outlives_a_kill(start_daemon):
     assert not daemon.connect("/captions/board", since=0, epoch=epochs["board"]).receive()["recovered"]
     viewer = daemon.connect("/captions/news", since=1, epoch=epochs["news"])
     assert viewer.receive()["recovered"]
-    daemon.connect("/control/news").ask(type="pause")
+    daemon.say("news", "別の話です。")
     assert {"seq": 2, "verbatim": "明日の会議は"}.items() <= viewer.receive("caption").items()
+    assert viewer.receive("caption")["verbatim"] == "別の話です。"
+    assert daemon.connect("/captions/alone", since=0).receive("caption")["verbatim"] == "戻らない話者の"
 
 
 def test_captions_go_on_while_the_disk_is_full(start_daemon):

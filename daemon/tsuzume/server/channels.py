@@ -114,7 +114,7 @@ class Channels:
     async def configure(self, config: Config) -> None:
         self._config = config
         for name in list(self._places):
-            with suppress(Refusal):
+            with suppress(InputError):
                 async with self.desk(name) as desk:
                     await desk.configure(config.channel(name))
             await asyncio.sleep(0)

@@ -3,13 +3,11 @@
 import time
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
-from importlib import import_module
-from importlib.util import find_spec
 
 from tsuzume.condensing.condenser import Models
 from tsuzume.decoding import Decoder
 from tsuzume.journal.journal import Journal
-from tsuzume.server import control, ingest, systemd, upkeep
+from tsuzume.server import archive, audio, control, ingest, outputs, pages, systemd, upkeep
 from tsuzume.server.channels import Channels
 from tsuzume.server.measures import Measures
 from tsuzume.server.outbox import Services
@@ -26,7 +24,7 @@ async def daemon(site: Site) -> AsyncIterator[None]:
     async with AsyncExitStack() as stack:
         workshop = Workshop(Models(**dict(site.config.models)))
         await _load_languages(workshop, site.config)
-        Decoder()
+        Decoder()  # finds the dialects now, and not at the first producer's cost
         journal = Journal(site.config.state_dir)
         stack.push_async_callback(journal.close)
         services = Services(journal, site.metrics, Measures(site.metrics), workshop, listeners=[])
@@ -38,14 +36,12 @@ async def daemon(site: Site) -> AsyncIterator[None]:
         _add_readings(site, channels, journal)
         ingest.install(site, channels)
         control.install(site, channels)
-        if find_spec("tsuzume.server.pages"):
-            import_module("tsuzume.server.pages").install(site)
+        pages.install(site)
         # What is entered last stops first: audio, then the channels' last words, then the outputs that carry them.
-        for name in ("archive", "outputs", "finish", "audio"):
-            if name == "finish":
-                stack.push_async_callback(upkeep.finish, channels)
-            elif find_spec(f"tsuzume.server.{name}"):
-                await stack.enter_async_context(import_module(f"tsuzume.server.{name}").running(site, channels))
+        await stack.enter_async_context(archive.running(site, channels))
+        await stack.enter_async_context(outputs.running(site, channels))
+        stack.push_async_callback(upkeep.finish, channels)
+        await stack.enter_async_context(audio.running(site, channels))
         await upkeep.resume(channels)
         jobs = *upkeep.jobs(site, channels), systemd.feed_watchdog(lambda: stalled_for(channels))
         await stack.enter_async_context(background(*jobs))

@@ -5,12 +5,14 @@ import time
 from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from msgspec.structs import replace as replace_field
 
 from tsuzume import commands
 from tsuzume.journal.journal import new_epoch
 from tsuzume.journal.records import JournalError, Saved
+from tsuzume.live.channel import Channel
 from tsuzume.live.events import Event, Step, review
 from tsuzume.live.snapshot import Orders, Snapshot
 from tsuzume.messages import Utterance
@@ -33,6 +35,7 @@ class Desk:
         self.last_input = 0.0
         self.stranded = False  # it should be archived, but opened while the journal could not be read
         self._receipts, self._services = receipts, services
+        self._orphans = {voice.producer for voice in pipeline.snapshot.voices}
         self._turn = asyncio.Lock()
         self._timer: asyncio.TimerHandle | None = None
         self._ticks: set[asyncio.Task[None]] = set()
@@ -80,6 +83,8 @@ class Desk:
                     raise Refusal("id_conflict", f"`id` {utterance.id} has already been used for other text")
                 self._services.metrics.drops.labels("duplicate").inc()
                 return self.outbox.put(await self._run(lambda *_: Step(accepted=digest != DISCARDED)))
+            if self._orphans and utterance.text:
+                await self._release_orphans()
             if lang != self.feed.lang:
                 settings = replace(self.pipeline.channel.settings, lang=lang)
                 self.outbox.put(await self._run(lambda channel, now: channel.configure(settings, now)))
@@ -139,6 +144,12 @@ class Desk:
             with suppress(JournalError):
                 return await self._services.journal.receipt(self.feed.name, key)
         return digest
+
+    async def _release_orphans(self) -> None:
+        """Words that a crash left waiting go out ahead of new ones, unless their own stream is back to finish them."""
+        orphans, self._orphans = self._orphans - self.streams.keys(), set()
+        for producer in orphans:
+            self.outbox.put(await self._run(partial(Channel.flush, producer=producer)))
 
     async def _concerned(self, command: commands.Command) -> list[Event]:
         if isinstance(command, commands.Correct | commands.Retract) and not command.held:

@@ -23,6 +23,7 @@ from tsuzume.server.refusal import Refusal
 
 # Characters. Less than this takes a few milliseconds, and a thread would cost more than it saves.
 LONG = 300
+SLOW_LOAD = 5.0
 
 log = logging.getLogger(__name__)
 Work = Callable[[Channel, float], Step]
@@ -59,7 +60,12 @@ class Workshop:
     async def load(self, lang: str) -> None:
         if lang not in self._loaded:
             async with self._loading:
-                await asyncio.to_thread(load_condenser, lang, self.models)
+                notice = "still loading the %s models: the first use after an install compiles their code"
+                reminder = asyncio.get_running_loop().call_later(SLOW_LOAD, log.info, notice, lang)
+                try:
+                    await asyncio.to_thread(load_condenser, lang, self.models)
+                finally:
+                    reminder.cancel()
             self._loaded.add(lang)
 
 

@@ -49,7 +49,7 @@ async def _watch(site: Site, viewer: Peer, call: Call) -> None:
             allowance = Allowance(MESSAGES_PER_SECOND)
             async for _ in viewer:
                 if not allowance.take():
-                    raise Refusal("rate_limited", "a viewer has nothing to send; captions go in at /ingest")
+                    raise Refusal("rate_limited", "a viewer's messages are ignored; utterances go in at /ingest")
         finally:
             feed.leave(viewer, level)
 
