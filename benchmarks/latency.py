@@ -5,6 +5,7 @@ python -m benchmarks.latency [--channels 200] [--seconds 20] [--lang ja]
 
 import argparse
 import asyncio
+import itertools
 import json
 import random
 import tempfile
@@ -88,6 +89,16 @@ class Lane:
                 self._arrived.set()
 
 
+async def hog(address, lang):
+    """Loads another language, and then sends the longest finals allowed, one after another."""
+    speaker = Speaker("hog", lang)
+    async with connect(f"{address}/ingest/hog?lang={lang}", proxy=None) as producer:
+        for number in itertools.count():
+            text = " ".join(speaker.whole_sentence()["text"] for _ in range(250))[:10_000]
+            await producer.send(json.dumps({"text": text, "id": number}))
+            await producer.recv()
+
+
 async def measure(daemon, name, channels, arguments, speak):
     lanes = [await Lane(daemon.ws, f"{name.split()[0]}-{k}", arguments.lang).open() for k in range(channels)]
     began, cpu = time.perf_counter(), cpu_seconds(daemon.process.pid)
@@ -95,7 +106,7 @@ async def measure(daemon, name, channels, arguments, speak):
     await asyncio.gather(*(lane.close() for lane in lanes))
     seconds, cpu = time.perf_counter() - began, cpu_seconds(daemon.process.pid) - cpu
     waits = [wait for lane in lanes for wait in lane.waits]
-    figures = len(waits) / seconds, percentile(waits, 0.5), percentile(waits, 0.99), 100 * cpu / seconds
+    figures = len(waits) / seconds, percentile(waits, 0.5), percentile(waits, 0.99), max(waits), 100 * cpu / seconds
     print(f"{name:16}{channels:9}" + "".join(f"{figure:12.1f}" for figure in figures), flush=True)
 
 
@@ -108,11 +119,16 @@ async def main():
     channels, began = arguments.channels, time.perf_counter()
     with tempfile.TemporaryDirectory() as folder, Daemon(folder, flags=["--lang", arguments.lang]) as daemon:
         print(f"ready in {time.perf_counter() - began:.1f} s")
-        print(f"{'':16}{'channels':>9}{'sentences/s':>12}{'median, ms':>12}{'p99, ms':>12}{'CPU, %':>12}")
+        print(
+            f"{'':16}{'channels':>9}{'sentences/s':>12}{'median, ms':>12}{'p99, ms':>12}{'worst, ms':>12}{'CPU, %':>12}"
+        )
         await measure(daemon, "live speech", channels, arguments, Lane.live)
         await measure(daemon, "500 a second", channels, arguments, lambda lane, end: lane.steady(end, channels / 500))
         await measure(daemon, "flat out", channels, arguments, Lane.flat_out)
         await measure(daemon, "one file", 1, arguments, Lane.flat_out)
+        neighbour = asyncio.create_task(hog(daemon.ws, "en" if arguments.lang == "ja" else "ja"))
+        await measure(daemon, "beside a hog", 20, arguments, lambda lane, end: lane.steady(end, 1))
+        neighbour.cancel()
 
 
 if __name__ == "__main__":

@@ -75,6 +75,17 @@ async def test_a_failing_disk_costs_bounded_memory_and_shows_no_withdrawn_words(
     assert second.text == "****"
 
 
+async def test_only_old_events_and_ids_expire(journal):
+    old = entry(*map(caption, range(1, 451)), receipts=dict.fromkeys(range(-250, 250), 7))
+    old.time, old.events = 0, [Stored(0, event) for _, event in old.events]
+    await journal.write("news", old)
+    await journal.write("news", entry(caption(451), receipts={999: 7}))
+    assert await journal.expire("news", None) == 0
+    assert (await journal.saved("news", 0, 1000)).receipts == {999: 7}
+    assert await journal.expire("news", 3600) == 450
+    assert [event.seq for event in await journal.after("news", 0)] == [451]
+
+
 def test_no_copy_of_replaced_words_stays_in_the_files(tmp_path):
     chance, gone, current = random.Random(0), [], {}
     with closing(Writer(tmp_path)) as writer:

@@ -1,4 +1,6 @@
 import socket
+import subprocess
+import sys
 
 import pytest
 from websockets.exceptions import ConnectionClosed
@@ -70,3 +72,8 @@ def test_a_viewer_cannot_keep_the_daemon_busy(daemon, channel):
         while True:
             viewer.send(text="ここには送れません。")
     assert daemon.history(channel) == []
+
+
+def test_the_viewers_side_loads_no_models():
+    check = "import sys, tsuzume.server.running; assert not {'numpy', 'numba', 'sudachipy'} & sys.modules.keys()"
+    subprocess.run([sys.executable, "-c", check], check=True)

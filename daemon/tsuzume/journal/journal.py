@@ -1,32 +1,26 @@
-"""The journal as the event loop sees it: group commit in one thread, reads in another, and a disk that may fail."""
+"""The journal as the event loop sees it: group commit in one thread, reads in others, and a disk that may fail."""
 
 import asyncio
 import logging
 import secrets
-import sqlite3
 import time
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
-
-import msgspec
 
 from tsuzume.journal.folder import remove, write_private
 from tsuzume.journal.records import Entry, JournalError, Rewrite, Saved, Stored, Summary, amended, chained
 from tsuzume.journal.store import LAST, Reader, Writer
+from tsuzume.journal.threads import DISK_ERRORS, PATIENCE, ReadingThread, Result, outcome
 from tsuzume.live.events import Event
 
-PATIENCE = 2.0  # seconds that a caption waits for the disk
 RETRY = 1.0
 UNWRITTEN_EVENTS = 500  # of one channel, kept for when a failing disk comes back
 RECEIPT_SECONDS = 7 * 86400
 
 log = logging.getLogger(__name__)
-Result = TypeVar("Result")
-_DISK_ERRORS = (sqlite3.Error, OSError, msgspec.DecodeError)
 
 
 def new_epoch() -> str:
@@ -41,9 +35,9 @@ class Journal:
         self.events_lost = 0
         self.epoch = new_epoch()
         self._writer: Writer | None = None
-        self._reader: Reader | None = None
         self._writing_thread = ThreadPoolExecutor(1, "journal-writer")
-        self._reading_thread = ThreadPoolExecutor(1, "journal-reader")
+        # However many viewers ask for history at once, a producer's look-up does not queue behind them.
+        self._history, self._lookups = (ReadingThread(folder, lambda: bool(self.problem)) for _ in range(2))
         self._queued: dict[str, Entry] = {}
         self._writing: dict[str, Entry] = {}
         self._waiters: list[asyncio.Future[bool]] = []
@@ -55,7 +49,7 @@ class Journal:
         try:
             self._open_writer()
             self.epoch = self._lasting_epoch()
-        except _DISK_ERRORS as error:
+        except DISK_ERRORS as error:
             self._fail(str(error))
         self._task = asyncio.create_task(self._keep_writing())
         self._work.set()
@@ -91,20 +85,20 @@ class Journal:
         return sum(len(entry.events) for entries in (self._queued, self._writing) for entry in entries.values())
 
     async def channels(self) -> list[Summary]:
-        return await self._read(Reader.channels)
+        return await self._history.read(Reader.channels)
 
     async def unfinished(self) -> list[str]:
         """The channels that still had work to do when the daemon last stopped."""
-        return await self._read(Reader.unfinished)
+        return await self._history.read(Reader.unfinished)
 
     async def saved(self, channel: str, events: int, receipts: int) -> Saved | None:
-        return await self._read(lambda reader: reader.saved(channel, events, receipts))
+        return await self._lookups.read(lambda reader: reader.saved(channel, events, receipts))
 
     async def receipt(self, channel: str, key: int) -> int | None:
-        return await self._read(lambda reader: reader.receipt(channel, key))
+        return await self._lookups.read(lambda reader: reader.receipt(channel, key))
 
     async def count(self, channel: str, since: int, until: int) -> int:
-        return await self._read(lambda reader: reader.count(channel, since, until))
+        return await self._history.read(lambda reader: reader.count(channel, since, until))
 
     async def after(self, channel: str, since: int, until: int = LAST) -> list[Event]:
         """The first few events after `since`."""
@@ -121,8 +115,10 @@ class Journal:
     async def expire(self, channel: str, retention: float | None) -> int:
         """Delete what is over `retention` seconds old, a little at a time. Returns the last `seq` deleted, or 0."""
         now, expired = time.time(), 0
-        while await self._change(lambda writer: writer.expire_receipts(channel, now - RECEIPT_SECONDS)):
-            pass
+        # The search is long, so a reader does it and commits are not held up.
+        old, keys = partial(Reader.old_receipts, channel=channel, before=now - RECEIPT_SECONDS), [-LAST - 1]
+        while keys := await self._history.read(partial(old, first_key=keys[-1])):
+            await self._change(partial(Writer.forget_receipts, channel=channel, keys=keys))
         while retention and (last := await self._change(lambda writer: writer.expire_events(channel, now - retention))):
             expired, self._log_is_stale = last, True
         self._work.set()
@@ -134,8 +130,8 @@ class Journal:
         with suppress(JournalError, TimeoutError):
             async with asyncio.timeout(2 * PATIENCE):
                 await self._commit()
-                if self._reader:
-                    await self._read(Reader.close)
+                await self._history.close()
+                await self._lookups.close()
                 await self._change(Writer.close)
 
     async def _page(self, channel: str, since: int, until: int) -> list[Stored]:
@@ -152,7 +148,7 @@ class Journal:
                 page = [Stored(time, amended(event, change)) for time, event in page]
             return [Stored(time, rewrite(event)) for time, event in page] if rewrite else page
 
-        return await self._read(read)
+        return await self._history.read(read)
 
     async def _keep_writing(self) -> None:
         while True:
@@ -248,10 +244,6 @@ class Journal:
         self._writer = self._writer or Writer(self.folder)
         return self._writer
 
-    def _open_reader(self) -> Reader:
-        self._reader = self._reader or Reader(self.folder)
-        return self._reader
-
     async def _change(self, work: Callable[[Writer], Result]) -> Result:
         def check() -> None:
             # The thread's own future is asked, since a busy event loop is late to hear of it.
@@ -261,23 +253,9 @@ class Journal:
         job = self._writing_thread.submit(lambda: work(self._open_writer()))
         alarm = asyncio.get_running_loop().call_later(PATIENCE, check)
         try:
-            return await _outcome(job)
+            return await outcome(job)
         finally:
             alarm.cancel()
-
-    async def _read(self, work: Callable[[Reader], Result]) -> Result:
-        try:
-            async with asyncio.timeout(PATIENCE if self.problem else 30):
-                return await _outcome(self._reading_thread.submit(lambda: work(self._open_reader())))
-        except TimeoutError:
-            raise JournalError("the disk is not answering") from None
-
-
-async def _outcome(job: Future[Result]) -> Result:
-    try:
-        return await asyncio.wrap_future(job)
-    except _DISK_ERRORS as error:
-        raise JournalError(str(error)) from error
 
 
 def _answer(waiters: list[asyncio.Future[bool]], stored: bool) -> None:

@@ -101,6 +101,10 @@ class Reader:
         row = self._db.execute("SELECT digest FROM receipts WHERE channel = ? AND key = ?", (channel, key)).fetchone()
         return int(row[0]) if row else None
 
+    def old_receipts(self, channel: str, before: float, first_key: int) -> list[int]:
+        query = "SELECT key FROM receipts WHERE channel = ? AND key >= ? AND time < ? ORDER BY key LIMIT ?"
+        return [key for (key,) in self._db.execute(query, (channel, first_key, before, PAGE))]
+
     def saved(self, channel: str, events: int, receipts: int) -> Saved | None:
         query = "SELECT time, seq, snapshot, rewriting FROM channels WHERE name = ?"
         if not (row := self._db.execute(query, (channel,)).fetchone()):
@@ -161,10 +165,10 @@ class Writer(Reader):
         self._db.execute("DELETE FROM events WHERE channel = ? AND seq <= ?", (channel, last))
         return int(last)
 
-    def expire_receipts(self, channel: str, before: float) -> int:
-        old = "SELECT key FROM receipts WHERE channel = ?1 AND time < ?2 LIMIT ?3"
-        query = f"DELETE FROM receipts WHERE channel = ?1 AND key IN ({old})"
-        return self._db.execute(query, (channel, before, 10 * PAGE)).rowcount
+    def forget_receipts(self, channel: str, keys: list[int]) -> None:
+        self._db.execute(
+            f"DELETE FROM receipts WHERE channel = ? AND key IN ({','.join('?' * len(keys))})", (channel, *keys)
+        )
 
     def empty_log(self) -> bool:
         """The write-ahead log holds old copies of pages. False when a reader was in the way."""

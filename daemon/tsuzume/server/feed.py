@@ -131,6 +131,9 @@ class Feed:
             for viewer in viewers:
                 viewer.post_frames(hello)
 
+    async def confirm(self, epoch: str | None, since: int) -> None:
+        """Called with a returning viewer's place. A relay that does not know it asks upstream, or raises Refusal."""
+
     async def holds(self, since: int) -> bool:
         """Whether every event after `since` can still be had."""
         before_recent = self.seq - len(self.recent)

@@ -32,6 +32,7 @@ def chosen_level(call: Call, feed: Feed) -> str:
 async def _watch(site: Site, viewer: Peer, call: Call) -> None:
     since, epoch = call.number("since"), call.query.get("epoch")
     async with site.feeds.feed(call.channel) as feed:
+        await feed.confirm(epoch, since or 0)
         level = chosen_level(call, feed)
         placed = epoch in (None, feed.epoch) and (since or 0) <= feed.seq
         if since is None or not placed:
