@@ -64,6 +64,7 @@ class Broker(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tr
     @asynccontextmanager
     async def connect(self, identifier: str, **options: Any) -> AsyncIterator["aiomqtt.Client"]:
         """`options` are those of aiomqtt's client. What it raises in the block comes out as a BrokerError."""
+        import asyncio
         import socket
 
         import aiomqtt
@@ -77,7 +78,7 @@ class Broker(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tr
                 username=self.username or unquote(parts.username or "") or None,
                 password=self.password or unquote(parts.password or "") or None,
                 identifier=identifier,
-                tls_context=self._tls() if secure else None,
+                tls_context=await asyncio.to_thread(self._tls) if secure else None,
                 timeout=PATIENCE,
                 keepalive=KEEPALIVE,
                 socket_options=[(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)],

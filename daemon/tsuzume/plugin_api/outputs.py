@@ -19,9 +19,10 @@ Settings = TypeVar("Settings", bound=OutputSettings)
 class OutputError(Exception):
     """A failure in words that are safe to log: no address, secret or caption. Other exceptions are logged by type."""
 
-    def __init__(self, message: str, retry: bool = True) -> None:
+    def __init__(self, message: str, retry: bool = True, unsure: bool = False) -> None:
         super().__init__(message)
         self.retry = retry
+        self.unsure = unsure  # the words may have arrived all the same
 
 
 class Delivery(msgspec.Struct, frozen=True):

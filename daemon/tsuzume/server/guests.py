@@ -70,6 +70,7 @@ class Traits(msgspec.Struct, frozen=True):
 class Fault(msgspec.Struct):
     message: str
     retry: bool = True
+    unsure: bool = True
     code: str = "plugin_error"
 
 
@@ -172,7 +173,7 @@ def parse_settings(table: dict[str, Any], shape: Any) -> Any:
 def _fault(error: Exception, about_input: bool) -> Fault:
     """What a library says of a failure may quote an address or a caption."""
     if isinstance(error, OutputError):
-        return Fault(str(error), error.retry)
+        return Fault(str(error), error.retry, error.unsure)
     if isinstance(error, BrokerError) or (about_input and isinstance(error, InputError | ValueError)):
         return Fault(str(error), code=getattr(error, "code", "plugin_error"))
     cause = f" ({error.strerror})" if isinstance(error, OSError) and error.strerror else ""
@@ -210,6 +211,6 @@ async def _serve(descriptor: int) -> None:
 if __name__ == "__main__":
     # A stopping daemon still has last words for its outputs, and ends them itself.
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, signal.SIG_IGN)
+        signal.signal(number, lambda *_: None)
     with suppress(BaseException):
         asyncio.run(_serve(int(sys.argv[1])))

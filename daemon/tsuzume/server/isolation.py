@@ -37,8 +37,8 @@ class Cell(ABC):
                 return reply
         except TimeoutError:
             return Reply(Fault(f"it gave no answer in {seconds:g} s"))
-        except (OSError, EOFError):
-            return Reply(Fault("its process ended or could not be started"))
+        except (OSError, EOFError, msgspec.DecodeError):
+            return Reply(Fault("its process broke down"))
         finally:
             if reply is None:
                 self.vacate()

@@ -50,7 +50,6 @@ class Mqtt(Broker, frozen=True, kw_only=True, forbid_unknown_fields=True):
     relays: bool = False
     inputs: tuple[Input, ...] = ()
 
-    @property
     def broker(self) -> Broker:
         return Broker(**{key: getattr(self, key) for key in Broker.__struct_fields__})
 

@@ -3,6 +3,7 @@
 import os
 import re
 from abc import abstractmethod
+from codecs import BOM_UTF8
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, ClassVar
@@ -113,9 +114,9 @@ class GrowingFile(Output[FileSettings]):
                 file.write(self.header.encode())
             size = file.tell()
             file.seek(max(0, size - _TAIL))
-            tail = file.read()
+            tail = file.read().removeprefix(BOM_UTF8)
             file.seek(0)
-            start = file.read(64).removeprefix(b"\xef\xbb\xbf").lstrip()
+            start = file.read(64).removeprefix(BOM_UTF8).lstrip()
         if start and not (start.startswith(b"WEBVTT") if self.header else _TIMING.match(start)):
             raise OutputError("`path` is a file of some other kind")
         return size, tail

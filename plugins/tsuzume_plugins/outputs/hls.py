@@ -59,7 +59,7 @@ class Hls(Output[HlsSettings]):
 
     async def send(self, delivery: Delivery) -> None:
         message = delivery.message
-        if isinstance(message, Correction | Retraction):
+        if delivery.line and isinstance(message, Correction | Retraction):
             # Segments can be fetched for a while yet, so the old words leave them. The `--` cue follows.
             wrong = [cue for cue in self._shown if cue.caption == message.target]
             kept = [cue for cue in self._shown if cue.caption != message.target]

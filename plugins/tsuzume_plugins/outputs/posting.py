@@ -89,11 +89,13 @@ class Poster(Output[Settings]):
             headers = {"Content-Type": self.content_type} if body else {}
             response = await self._client.request(method, url, content=body.encode(), headers=headers)
         except httpx.HTTPError as error:
-            raise OutputError(f"the service cannot be reached ({type(error).__name__})") from None
+            unsure = self._taken > 0 or not isinstance(error, httpx.ConnectError | httpx.ConnectTimeout)
+            raise OutputError(f"the service cannot be reached ({type(error).__name__})", unsure=unsure) from None
         if not response.is_success:
             code = response.status_code
             meaning = f": {self.meanings[code]}" if code in self.meanings else ""
-            raise OutputError(f"the service answered {code}{meaning}", retry=code not in self.hopeless)
+            unsure = self._taken > 0 or response.is_server_error
+            raise OutputError(f"the service answered {code}{meaning}", code not in self.hopeless, unsure)
         return response.text
 
 
@@ -102,14 +104,25 @@ class NumberedPoster(Poster[Settings]):
 
     max_delay = 5.0
     _seq: int | None = None
+    _spent = False  # whether the service may have taken that number
+
+    async def send(self, delivery: Delivery) -> None:
+        try:
+            await super().send(delivery)
+        except OutputError as error:
+            self._spent |= error.unsure
+            raise
+        self._spent |= bool(delivery.line)
 
     async def last_number(self) -> int:
-        return int(self.context.recall() or 0) if self._seq is None else self._seq
+        return int(self.context.recall() or 0) if self._seq is None else self._seq - (not self._spent)
 
     async def parameters(self, delivery: Delivery, retry: bool) -> Mapping[str, object]:
-        if not retry:
-            self._seq = await self.last_number() + 1
-            # A full disk is no reason to stop captioning.
-            with suppress(OSError):
-                self.context.remember(self._seq)
+        if not (retry and self._spent):
+            seq, self._spent = await self.last_number() + 1, False
+            if seq != self._seq:
+                self._seq = seq
+                # A full disk is no reason to stop captioning.
+                with suppress(OSError):
+                    self.context.remember(seq)
         return {"seq": self._seq}

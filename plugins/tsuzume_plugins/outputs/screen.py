@@ -39,9 +39,10 @@ class Screen:
 
     def add(self, delivery: Delivery) -> None:
         message, cues = delivery.message, deque(delivery.cues)
+        if not cues:
+            return
         if isinstance(message, Caption) and not isinstance(message, Correction):
-            if cues:
-                self._waiting.append(_Waiting(message.seq, delivery.time, cues, marked=False))
+            self._waiting.append(_Waiting(message.seq, delivery.time, cues, marked=False))
             return
         for entry in [entry for entry in self._waiting if entry.caption == message.target]:
             if entry.begun or entry.marked:
@@ -55,9 +56,8 @@ class Screen:
             return
         if self._showing == message.target:
             self.free = min(self.free, delivery.time)
-        if cues:
-            ahead = sum(entry.begun or entry.marked for entry in self._waiting)
-            self._waiting.insert(ahead, _Waiting(message.target, delivery.time, cues, marked=True))
+        ahead = sum(entry.begun or entry.marked for entry in self._waiting)
+        self._waiting.insert(ahead, _Waiting(message.target, delivery.time, cues, marked=True))
 
     @property
     def next(self) -> Shown | None:

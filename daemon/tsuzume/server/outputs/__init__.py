@@ -41,7 +41,8 @@ async def running(site: Site, channels: Channels) -> AsyncIterator[None]:
 
 
 async def _checked(config: Config) -> tuple[Mqtt | None, list[Plan]]:
-    mqtt = mqtt_settings(config)
+    # Checking a broker's certificates takes long enough for viewers to notice.
+    mqtt = await asyncio.to_thread(mqtt_settings, config)
     for number, source in enumerate(mqtt.inputs if mqtt else (), 1):
         try:
             if source.lang not in (None, *(languages := plugin_names("tsuzume.languages"))):
@@ -50,7 +51,7 @@ async def _checked(config: Config) -> tuple[Mqtt | None, list[Plan]]:
                 pass
         except InputError as error:
             raise InputError(f"[mqtt] input {number}: {error}") from None
-    return mqtt, await plan_outputs(config)
+    return mqtt, await plan_outputs(config, await asyncio.to_thread(mqtt.broker) if mqtt else None)
 
 
 class _Links:

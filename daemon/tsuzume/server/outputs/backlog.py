@@ -20,6 +20,7 @@ from tsuzume.server.outputs.plans import Plan
 AMENDMENT_DELAY = 60.0  # a wrong caption is worth putting right for longer than a caption is worth showing
 LATE = 10.0
 MARK_SECONDS = 2.0
+REMEMBERED = 200
 
 
 @dataclass
@@ -29,11 +30,13 @@ class _Line:
     sent: int
     head: int
     aired: deque[tuple[int, float, float]]  # of the latest: seq, monotonic time, Unix time
-    unseen: deque[int] = field(
-        default_factory=lambda: deque(maxlen=200)
-    )  # captions that the destination is not showing
+    shown: dict[int, int | None] = field(default_factory=dict)  # a hash of each caption's words there; None: in doubt
     unsettled: bool = False
-    epoch: str | None = None  # under a new one the numbers may begin again
+
+    def note(self, caption: int, words: str | None) -> None:
+        self.shown[caption] = None if words is None else hash(words)
+        if len(self.shown) > REMEMBERED:
+            del self.shown[next(iter(self.shown))]
 
 
 class Backlog:
@@ -68,11 +71,11 @@ class Backlog:
         if events:
             before = events[0].seq - 1
             line = self._line(channel, before)
-            if line.epoch not in (None, update.feed.epoch) and before < line.head:
+            if before < line.head:
+                # The channel's numbers have begun again.
                 line.sent = min(line.sent, before)
                 line.aired.clear()
-                line.unseen.clear()
-            line.epoch = update.feed.epoch
+                line.shown.clear()
             line.head = events[-1].seq
             line.aired.extend((event.seq, time.monotonic(), time.time()) for event in events)
             if self._plan.max_delay is not None:
@@ -101,14 +104,19 @@ class Backlog:
                 del self._turns[channel]
         return None
 
-    def done(self, delivery: Delivery) -> None:
+    def doubt(self, delivery: Delivery) -> None:
+        """An attempt failed, but its words may be on the screen: any later change to them must be marked."""
+        self._lines[delivery.channel].note(_subject(delivery.message), None)
+
+    def done(self, delivery: Delivery, taken: bool) -> None:
         line, message = self._lines[delivery.channel], delivery.message
         if line.sent == message.seq - 1:
             line.sent = message.seq
-        if isinstance(message, Retraction):
-            line.unseen.append(message.target)
-        elif isinstance(message, Correction) and message.target in line.unseen:
-            line.unseen.remove(message.target)
+        if (subject := _subject(message)) == message.seq:
+            if subject not in line.shown:
+                line.note(subject, _words(message) if taken else "")
+        elif taken:
+            line.note(subject, _words(message))
         self._turns[delivery.channel] = self._turns.pop(delivery.channel, None)
 
     def _line(self, channel: str, sent: int) -> _Line:
@@ -130,8 +138,7 @@ class Backlog:
             self._skip(line, event.seq, "stale")
             return None
         message = replace(event.at(self._plan.load.level), replayed=waited > LATE)
-        unseen = isinstance(message, Retraction) and message.target in (message.seq, *line.unseen)
-        text = "" if unseen else subtitles.appended(message) or ""
+        text = _appended(message, line)
         return Delivery(channel, feed.epoch, message, at, text, _cues(message, text))
 
     async def _after(self, feed: Feed, seq: int) -> Event | None:
@@ -155,8 +162,28 @@ class Backlog:
     def _skip(self, line: _Line, to: int, reason: str) -> None:
         if to > line.sent:
             self._dropped(reason, to - line.sent)
-            line.unseen.extend(range(max(line.sent, to - 200) + 1, to + 1))
+            for seq in range(max(line.sent, to - REMEMBERED) + 1, to + 1):
+                if seq not in line.shown:
+                    line.note(seq, "")
             line.sent = to
+
+
+def _subject(message: Caption | Retraction) -> int:
+    return message.target if isinstance(message, Correction | Retraction) else message.seq
+
+
+def _words(message: Caption | Retraction) -> str:
+    return message.text if isinstance(message, Caption) else ""
+
+
+def _appended(message: Caption | Retraction, line: _Line) -> str:
+    """A mark for words that were never shown would seem to be about the line before."""
+    subject, words = _subject(message), _words(message)
+    if subject == message.seq:
+        return (words and subtitles.appended(message)) or ""
+    if line.shown.get(subject) == hash(words):
+        return ""
+    return subtitles.appended(message if words else Retraction(message.seq, subject)) or ""
 
 
 def _cues(message: Caption | Retraction, line: str) -> list[Cue]:

@@ -8,9 +8,10 @@ import msgspec
 
 from tsuzume.errors import InputError
 from tsuzume.live.settings import DEFAULT_LEVEL
+from tsuzume.plugin_api import Broker
 from tsuzume.server.guests import OUTPUTS, LoadOutput, Traits, parse_settings
 from tsuzume.server.isolation import cell_for
-from tsuzume.server.mqtt import mqtt_settings, server_name
+from tsuzume.server.mqtt import server_name
 from tsuzume.settings import Config, channel_name
 
 
@@ -36,12 +37,12 @@ class Plan:
     timeout: float
 
 
-async def plan_outputs(config: Config) -> list[Plan]:
+async def plan_outputs(config: Config, broker: Broker | None) -> list[Plan]:
     plans: list[Plan] = []
     kinds: Counter[str] = Counter()
     for number, table in enumerate(config.outputs, 1):
         try:
-            plan = await _plan(table, config, kinds)
+            plan = await _plan(table, config, broker, kinds)
             for earlier, other in enumerate(plans, 1):
                 if plan.name == other.name or plan.traits.key == other.traits.key:
                     raise InputError(
@@ -54,16 +55,15 @@ async def plan_outputs(config: Config) -> list[Plan]:
     return plans
 
 
-async def _plan(table: dict[str, Any], config: Config, kinds: Counter[str]) -> Plan:
+async def _plan(table: dict[str, Any], config: Config, broker: Broker | None, kinds: Counter[str]) -> Plan:
     common: _Common = parse_settings(table, _Common)
     kind, channel = common.type.lower(), None if common.channel is None else channel_name(common.channel)
     kinds[kind] += 1
     name = common.name or (kind if kinds[kind] == 1 else f"{kind}-{kinds[kind]}")
-    settings, mqtt = config.channel(channel or ""), mqtt_settings(config)
+    settings, folder = config.channel(channel or ""), str(config.state_dir / "outputs")
     if common.level not in (levels := settings.live().all_levels):
         raise InputError(f"`level` must be one of {', '.join(levels)}")
     own = {key: value for key, value in table.items() if key not in _Common.__struct_fields__}
-    broker, folder = mqtt.broker if mqtt else None, str(config.state_dir / "outputs")
     load = LoadOutput(kind, own, f"{server_name(config)}/{name}", channel, common.level, settings.lang, broker, folder)
     cell = cell_for(OUTPUTS, kind)
     try:

@@ -139,7 +139,7 @@ class Sender:
                     break
                 reply = await self._ask(request, "sending" if isinstance(request, Send) else "upkeep")
                 if isinstance(request, Send):
-                    self.backlog.done(request.delivery)
+                    self.backlog.done(request.delivery, taken=not reply.fault)
                     self._count(reply, bool(request.delivery.line))
             else:
                 self._work.set()
@@ -148,7 +148,7 @@ class Sender:
             if self._stopping and not self.backlog.busy:
                 return
             with suppress(TimeoutError):
-                async with asyncio.timeout(pause if pause is None else max(pause, 0.005)):
+                async with asyncio.timeout(pause if pause is None else min(QUIET, max(0.005, pause))):
                     await self._work.wait()
 
     async def _ask(self, request: Request, duty: str) -> Reply:
@@ -157,6 +157,8 @@ class Sender:
             self._dropped(reason, 1)
         if reply.fault:
             self._failed(duty, reply.fault)
+            if reply.fault.unsure and isinstance(request, Send):
+                self.backlog.doubt(request.delivery)
             if reply.fault.retry or isinstance(request, Do):
                 raise _Setback
         return reply

@@ -29,7 +29,7 @@ async def relay(site: Site) -> AsyncIterator[None]:
     settings = _broker(site.config)
 
     async def check(config: Config) -> None:
-        if _broker(config).broker != settings.broker:
+        if config.mqtt != site.config.mqtt:
             log.warning("a change to mqtt takes effect at the next start")
 
     site.feeds = mirrors = Mirrors(site, settings)
@@ -58,7 +58,7 @@ class Mirrors:
         self._mirrors: dict[str, Mirror] = {}
 
     def live(self) -> Iterator[Feed]:
-        return (mirror.feed for mirror in self._mirrors.values() if mirror.feed.epoch)
+        return (mirror for mirror in self._mirrors.values() if mirror.epoch)
 
     @asynccontextmanager
     async def feed(self, name: str) -> AsyncIterator[Feed]:
@@ -68,7 +68,7 @@ class Mirrors:
         mirror.users += 1
         try:
             await mirror.ready()
-            yield mirror.feed
+            yield mirror
         finally:
             mirror.users -= 1
             mirror.left = time.monotonic()

@@ -16,7 +16,6 @@ from tsuzume.server.relay.protocol import BEAT, Answer, Beat, News, Question, de
 
 PATIENCE = 5.0
 SILENT = 5 * BEAT  # a daemon that has not been heard for this long is away
-FORGOTTEN = 60.0
 _ROLL_CALL = LONGEST_PAUSE + 0.5  # by when every daemon is back on a broker that has restarted
 
 
@@ -47,8 +46,8 @@ class Uplink:
         silent = time.monotonic() > max(self._connected_at, *self._heard.values(), 0) + SILENT
         return self._connection.problem or ("no daemon with `relays = true` is on the broker" if silent else None)
 
-    def daemons(self, within: float = SILENT) -> set[str]:
-        return {daemon for daemon, at in self._heard.items() if time.monotonic() < at + within}
+    def daemons(self) -> set[str]:
+        return {daemon for daemon, at in self._heard.items() if time.monotonic() < at + SILENT}
 
     async def run(self) -> None:
         topics = [topic(self._broker, "beat"), topic(self._broker, "answer", self._name)]
@@ -70,7 +69,7 @@ class Uplink:
                         while not self._conclusive(answers):
                             answer = await arrivals.get()
                             answers[answer.daemon] = answer
-                if self._conclusive(answers):
+                if self._conclusive(answers) or any(answer.used for answer in answers.values()):
                     return max(answers.values(), key=lambda answer: (answer.used, answer.place.latest, answer.daemon))
         raise unavailable("the channel's daemon does not answer")
 
@@ -89,11 +88,10 @@ class Uplink:
                 await client.unsubscribe(topic(self._broker, "live", channel))
 
     def _conclusive(self, answers: dict[str, Answer]) -> bool:
-        """That no daemon has a channel is believed last: a returning viewer would lose their place by it."""
-        if any(answer.used for answer in answers.values()):
-            return self.daemons() <= answers.keys() or any(answer.place.producers for answer in answers.values())
+        if any(answer.place.producers for answer in answers.values()):
+            return True
         all_back = time.monotonic() > self._connected_at + _ROLL_CALL
-        return bool(answers) and all_back and self.daemons(FORGOTTEN) <= answers.keys()
+        return self.daemons() <= answers.keys() and any(all_back or answer.used for answer in answers.values())
 
     async def _session(self, client: Client) -> None:
         self._connected_at, self._subscribed = time.monotonic(), set()
@@ -113,7 +111,7 @@ class Uplink:
             self._connected.clear()
 
     def _take_beat(self, beat: Beat) -> None:
-        self._heard = {daemon: self._heard[daemon] for daemon in self.daemons(FORGOTTEN)}
+        self._heard = {daemon: self._heard[daemon] for daemon in self.daemons()}
         self._heard[beat.daemon] = time.monotonic()
         if self._sessions.get(beat.daemon) != beat.session:
             self._sessions[beat.daemon] = beat.session
