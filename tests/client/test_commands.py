@@ -83,6 +83,13 @@ def test_send_and_watch_lose_and_repeat_nothing_when_the_daemon_is_killed(start_
     assert "nothing is listening" in send.stderr.read()
 
 
+def test_send_says_when_its_words_are_thrown_away(daemon, run):
+    with daemon.connect("/control/resting") as operator:
+        operator.ask(type="pause")
+    status, _, complaint = run("send", "-", "--url", f"{daemon.ws}/ingest/resting", input="\n".join(LINES))
+    assert (status, complaint.count("paused")) == (0, 1)
+
+
 def test_watch_shows_corrections_and_owns_up_to_a_gap(daemon, tsuzume):
     watch = tsuzume("watch", f"{daemon.ws}/captions/dose?since=7&epoch=old")
     assert "could not be recovered" in watch.stderr.readline()

@@ -66,7 +66,7 @@ class _Sender:
         self._unsent: asyncio.Queue[_Frame] = asyncio.Queue(WINDOW)
         self._unanswered: deque[_Frame] = deque()
         self._answered = asyncio.Event()
-        self._lost = False
+        self._lost, self._stored = False, True
 
     async def send(self, frames: AsyncIterable[_Frame], last: list[_Frame], route: str, **query: str | None) -> None:
         url = partial(self._connection.address.url, route, **query)
@@ -102,10 +102,7 @@ class _Sender:
                 if isinstance(reply, Error):
                     self._refused(reply)
                 elif isinstance(reply, Ack):
-                    # Replies keep the order of the frames, so all before this one have been dealt with too.
-                    while self._unanswered and self._unanswered.popleft().id != reply.id:
-                        pass
-                    self._answered.set()
+                    self._acknowledged(reply)
                     if reply.id == END:
                         return
         finally:
@@ -123,6 +120,15 @@ class _Sender:
                 if frame.kept:
                     self._unanswered.append(frame)
                 await socket.send(frame.data)
+
+    def _acknowledged(self, ack: Ack) -> None:
+        # Replies keep the order of the frames, so all before this one have been dealt with too.
+        while self._unanswered and self._unanswered.popleft().id != ack.id:
+            pass
+        self._answered.set()
+        if self._stored and not ack.stored and not self._lost:
+            self._connection.notify("not stored: the channel is paused or keeps no archive, or the disk is failing")
+        self._stored = ack.stored
 
     def _refused(self, error: Error) -> None:
         if error.code in _LOSSES:
