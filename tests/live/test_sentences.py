@@ -8,6 +8,7 @@ from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 
 from tests.live.driving import BULLETIN, Studio, spoken
+from tsuzume.languages.ja.pack import Japanese
 from tsuzume.live.events import review
 from tsuzume.messages import RecognisedWord
 
@@ -42,6 +43,14 @@ def test_a_loop_is_collapsed_and_counted(lang, phrase):
     assert studio.texts("verbatim") == [phrase.strip()]
     assert studio.dropped("loop") == 1
     assert studio.channel.backlog(studio.now) < 4
+
+
+def test_a_fault_in_a_language_pack_loses_no_words(monkeypatch, caplog):
+    studio = Studio(ratio=0.5)
+    monkeypatch.setattr(Japanese, "analyse", lambda self, words: words[999])
+    studio.say(BULLETIN["ja"][0])
+    assert studio.texts() == BULLETIN["ja"][:1]
+    assert "IndexError" in caplog.text and "台風" not in caplog.text
 
 
 def test_repeated_digits_are_not_a_loop():

@@ -1,5 +1,6 @@
 """Makes every level's caption and cues from one analysis of a segment."""
 
+import logging
 from collections.abc import Callable, Sequence
 from itertools import compress
 from time import perf_counter
@@ -44,7 +45,12 @@ class Captioner:
             return None
         confidences = [confidence for _, _, confidence in speech.timings(words)]
         protected = vocabulary.protected(speech.text, words) + ([] if segment.whole else _joint(words))
-        candidates = self._condenser.prepare(speech.text, words, confidences, protected)
+        try:
+            candidates, searched = self._condenser.prepare(speech.text, words, confidences, protected), True
+        except Exception:
+            # These words have been acknowledged, so a fault in a language pack must not lose them.
+            logging.getLogger(__name__).exception("a sentence could not be condensed, and goes out whole")
+            candidates, searched = Candidates(self._language, speech.text, words, confidences, {}, []), False
         self.rhythm, turn = self.rhythm.then(
             speech.start,
             speech.end,
@@ -53,7 +59,10 @@ class Captioner:
             candidates.fluent_length,
             segment.timed,
         )
-        results = self._condense(candidates, turn, speech.ratio or self._ratio, segment.whole)
+        if searched:
+            results = self._condense(candidates, turn, speech.ratio or self._ratio, segment.whole)
+        else:
+            results = dict.fromkeys(self.levels, candidates.verbatim())
         condensed = perf_counter()
         step.spent("condense", condensed - began)
 
