@@ -221,7 +221,7 @@ def judge(probe: dict, texts: list[str]) -> tuple[bool, bool, bool]:
 
 
 def probes(path: Path) -> None:
-    print("| | Path | Probes | Broken | Broken within one caption | Point lost | Length over budget |")
+    print("| | Path | Cases | Broken | Broken within one caption | Point lost | Length over budget |")
     for lang in FAST:
         own = [probe | {"ratio": ratio} for probe in records(path) if probe["lang"] == lang for ratio in (0.5, 0.7)]
         chance = random.Random(0)
