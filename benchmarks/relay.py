@@ -1,6 +1,7 @@
 """Times a caption's way through a broker and a relay to a crowd, and what outputs cost the daemon's own viewers.
 
-    python -m benchmarks.relay [--viewers 10000] [--captions 30]
+    python -m benchmarks.relay crowd [--viewers 10000] [--captions 30]
+    python -m benchmarks.relay outputs
 
 The relay stands beside the usual hand-made one: aiomqtt feeding `websockets.broadcast()`, on the same broker.
 """
@@ -145,14 +146,17 @@ def time_catching_up(folder, broker, count=2000):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("part", choices=["crowd", "outputs"])
     parser.add_argument("--viewers", type=int, default=10_000)
     parser.add_argument("--captions", type=int, default=30)
     arguments = parser.parse_args()
     resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
     with tempfile.TemporaryDirectory() as name, Mosquitto(Path(name, "broker")) as broker:
-        compare_relays(Path(name), broker, arguments.viewers, arguments.captions)
-        time_outputs(Path(name), broker)
-        time_catching_up(Path(name), broker)
+        if arguments.part == "crowd":
+            compare_relays(Path(name), broker, arguments.viewers, arguments.captions)
+        else:
+            time_outputs(Path(name), broker)
+            time_catching_up(Path(name), broker)
 
 
 if __name__ == "__main__":

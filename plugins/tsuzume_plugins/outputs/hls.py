@@ -19,7 +19,7 @@ class HlsSettings(OutputSettings, frozen=True, kw_only=True):
     folder: Annotated[str, msgspec.Meta(min_length=1)]
     segment: Annotated[int, msgspec.Meta(ge=1, le=30)] = 4  # seconds
     window: Annotated[int, msgspec.Meta(ge=3, le=1000)] = 6  # segments in the playlist
-    clock: Annotated[float, msgspec.Meta(ge=0, le=1e10)] = 0.0  # the video's timestamp, in seconds, at `started`
+    clock: Annotated[float, msgspec.Meta(ge=-3600, le=1e10)] = 0.0  # the video's timestamp, in seconds, at `started`
     started: Annotated[datetime, msgspec.Meta(tz=True)] | None = None  # otherwise when this output first ran
 
 

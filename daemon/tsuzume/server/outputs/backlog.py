@@ -3,11 +3,13 @@
 import time
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
 from tsuzume import subtitles
+from tsuzume.errors import InputError
 from tsuzume.live.events import Event
 from tsuzume.messages import Caption, Correction, Cue, Retraction
 from tsuzume.plugin_api import Delivery
@@ -46,6 +48,7 @@ class Backlog:
         self._plan, self._channels, self._dropped = plan, channels, dropped
         self._lines: dict[str, _Line] = {}
         self._turns: dict[str, None] = {}  # the channels with work, in order
+        self._chores: list[str] = []  # those to settle when there is nothing else to do
 
     @property
     def busy(self) -> bool:
@@ -80,28 +83,31 @@ class Backlog:
             line.aired.extend((event.seq, time.monotonic(), time.time()) for event in events)
             if self._plan.max_delay is not None:
                 self._skip(line, line.head - self._plan.queue, "overflow")
-        self.unsettle(channel)
+        if self._plan.traits.settles:
+            self._line(channel, update.feed.seq).unsettled = True
 
-    def unsettle(self, *channels: str) -> None:
-        """Have the latest caption of these channels, or of all, handed over again."""
-        for channel in channels or self._lines:
-            if self._plan.traits.settles and channel in self._lines:
-                self._lines[channel].unsettled = True
-                self._turns[channel] = None
+    def resettle(self) -> None:
+        """Have every channel's latest caption handed over again."""
+        self._chores = list(self._lines) if self._plan.traits.settles else []
 
     async def first(self) -> Send | Settle | None:
-        """What to do next. It stays first until `done`, or until it is too old."""
+        """What to do next. Channels take turns, and each one's event stays first until `done`, or until too old."""
         while self._turns:
             channel = next(iter(self._turns))
             line = self._lines[channel]
+            del self._turns[channel]
+            if line.sent < line.head or line.unsettled:
+                self._turns[channel] = None
             if line.sent < line.head:
                 if delivery := await self._delivery(channel, line):
                     return Send(delivery)
             elif line.unsettled:
                 line.unsettled = False
                 return Settle(channel, await self._latest(channel))
-            else:
-                del self._turns[channel]
+        while self._chores:
+            channel = self._chores.pop()
+            with suppress(InputError):
+                return Settle(channel, await self._latest(channel))
         return None
 
     def doubt(self, delivery: Delivery) -> None:
@@ -117,7 +123,6 @@ class Backlog:
                 line.note(subject, _words(message) if taken else "")
         elif taken:
             line.note(subject, _words(message))
-        self._turns[delivery.channel] = self._turns.pop(delivery.channel, None)
 
     def _line(self, channel: str, sent: int) -> _Line:
         self._turns[channel] = None

@@ -73,7 +73,7 @@ class Sender:
             self._work.set()
 
     def resettle(self) -> None:
-        self.backlog.unsettle()
+        self.backlog.resettle()
         self._work.set()
 
     async def stop(self, seconds: float) -> None:
@@ -131,7 +131,7 @@ class Sender:
             self._failed("upkeep", fault)
             raise _Setback
         await self._ask(Do("open"), "upkeep")
-        self.backlog.unsettle()
+        self.backlog.resettle()
         while True:
             self._work.clear()
             for _ in range(BATCH):
