@@ -12,11 +12,14 @@ from tsuzume.condensing.results import Summary
 from tsuzume.condensing.significance import NOUNS
 from tsuzume.languages.arrays import Floats
 
-# What a unit of length is worth in a sentence on the article's topic, and in its first sentence.
+# What a unit of length is worth in any sentence, in one on the article's topic, and in its first sentence.
+LEAST_WORTH = 0.5
 TOPIC_WORTH = 1.0
-LEAD_WORTH = 1.0
+LEAD_WORTH = 2.0
 # The cost of each nat by which a shortening falls below its sentence's likeliest caption.
-TRIM_COST = 0.15
+TRIM_COST = 2.0
+# How much of a caption's reward for length an abstract does without.
+TERSENESS = 1.0
 
 
 def summarize(condenser: Condenser, sentences: Iterable[str], ratio: float) -> Summary:
@@ -69,7 +72,8 @@ def length_scores(condenser: Condenser, texts: Sequence[Candidates]) -> list[Flo
         if sentence.scorer.keep is None:  # the paper's formula already weighs one sentence against another
             options.append(np.concatenate(([0.0], scores[1:])))
             continue
-        worth = 1 + TOPIC_WORTH * topical[place] / most + LEAD_WORTH / (place + 1)
-        options.append(worth * np.arange(len(scores)) + TRIM_COST * (scores - scores.max()))
+        terse = scores - TERSENESS * sentence.scorer.formula.length * np.arange(len(scores))
+        worth = LEAST_WORTH + TOPIC_WORTH * topical[place] / most + LEAD_WORTH / (place + 1)
+        options.append(worth * np.arange(len(scores)) + TRIM_COST * (terse - terse.max()))
         options[-1][0] = 0.0
     return options

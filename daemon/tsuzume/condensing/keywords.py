@@ -33,4 +33,8 @@ def keywords(significance: Significance, text: str, words: Sequence[Word], count
         information = sorted(significance.information(word) for word in compound if word.tag in NOUNS)
         spellings.setdefault(key := term.casefold(), term)
         scores[key] = scores.get(key, 0.0) + information[-1] + 0.25 * sum(information[-3:-1])
-    return [spellings[key] for key in sorted(scores, key=scores.__getitem__, reverse=True)[:count]]
+    chosen: list[str] = []
+    for key in sorted(scores, key=scores.__getitem__, reverse=True):
+        if len(chosen) < count and not any(key in better for better in chosen):
+            chosen.append(key)
+    return [spellings[key] for key in chosen]

@@ -58,11 +58,7 @@ def _completes_noun(tree: Tree, modifier: int, head: int) -> bool:
         return False
     bare = noun.anchor == noun.start
     if tree.roles[head] == role.ROOT:  # the modifier is the news: 作ったのは隣町の職人です
-        return (
-            bare
-            and not noun.tail.startswith(("し", "す", "さ"))
-            and (kind == role.GENITIVE or tree.phrases[modifier].core.tag == "VERB")
-        )
+        return bare and not noun.tail.startswith(("し", "す", "さ"))
     if tree.roles[head] == role.SUBJECT and tree.phrases[tree.heads[head]].core.lemma == "居る":
         return True
     # One common noun in an argument's place is too vague without what picks it out.

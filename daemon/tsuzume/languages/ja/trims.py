@@ -135,7 +135,10 @@ def _is_split_verb(tree: Tree, index: int) -> bool:
     phrase = tree.phrases[index]
     if phrase.tail != "を" or "サ変" not in phrase.core.detail or tree.dependents[index] or phrase.last.after:
         return False
-    return tree.heads[index] == index + 1 and tree.phrases[index + 1].words[0].lemma in ("為る", "致す")
+    return tree.heads[index] == index + 1 < len(tree.phrases) and tree.phrases[index + 1].words[0].lemma in (
+        "為る",
+        "致す",
+    )
 
 
 def _joins_next_noun(tree: Tree, index: int) -> bool:
