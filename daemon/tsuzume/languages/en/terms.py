@@ -1,0 +1,132 @@
+"""Runs of words that stay or go together, found without the parse: amounts, names, fixed terms and short quotes."""
+
+from collections.abc import Iterator
+
+from tsuzume.languages.brackets import pairs
+from tsuzume.languages.en import cues
+from tsuzume.languages.en.tagging import COLUMNS
+from tsuzume.languages.en.tokens import word_set
+from tsuzume.languages.en.tree import Tree
+
+LONGEST_TITLE = 5  # words in quotes; a shorter quotation is a name or a slogan, as is a verbless one twice as long
+_PROPER = COLUMNS.index("proper")
+_MOSTLY_CAPITALISED = 4
+_NUMBER_LINKS = {("and",), ("to",), ("or",), ("point",), ("in",), ("of",), ("by",), ("out", "of"), ("and", "a")}
+_AFTER_AMOUNT = word_set(
+    "below above under over ago less more fewer higher lower short early late earlier later each apiece plus off old "
+    "away apart long wide deep high tall daily annually zero"
+)
+_RELATIVE_TO = word_set("below above under behind ahead short shy clear")
+_BOUND_LINKS = word_set("at to as of a an no not just well much many little high low far")
+_NAME_LINKS = word_set("of and without de la del van von bin al upon")
+_RANKS = word_set(
+    "mr dr doctor prof professor president senator sen governor gov mayor judge general gen secretary minister "
+    "chairman congressman congresswoman representative rep reporter correspondent spokesman spokeswoman attorney "
+    "leader director officer captain sergeant detective coach"
+)
+_DAYS = word_set("today tonight yesterday tomorrow")
+_IN_TERMS = word_set("NOUN PROPN ADJ")
+_PHRASES = {
+    *(("no", "longer"), ("no", "one"), ("far", "from"), ("apart", "from"), ("other", "than"), ("rather", "than")),
+    *(("instead", "of"), ("at", "least"), ("at", "most"), ("at", "all"), ("off", "limits"), ("of", "course")),
+    *(("as", "well"), ("so", "far"), ("anything", "but"), ("all", "but"), ("yet", "to"), ("not", "only")),
+    *(("not", "just"), ("kind", "of"), ("sort", "of"), ("a", "little"), ("a", "few"), ("a", "bit"), ("a", "lot")),
+    *(("subject", "to"), ("due", "to"), ("even", "if"), ("only", "if"), ("as", "if"), ("so", "that"), ("or", "so")),
+    *(("thank", "you"), ("each", "other"), ("in", "fact"), ("for", "example"), ("even", "though"), ("used", "to")),
+    *(("try", "and"), ("in", "case"), ("as", "far"), ("far", "as"), ("right", "now")),
+}
+_SYMBOLS = frozenset("&/+=×÷*<>%")
+
+
+def _amounts(tree: Tree) -> Iterator[tuple[int, int]]:
+    """Each number with its bound, its other half, its unit and its rate."""
+    spellings, count = tree.spellings, tree.count
+    end = -1
+    for number in tree.numbers:
+        if number <= end:
+            continue
+        start = at = end = number
+        while at and not tree.paused[at - 1] and (tree.cues[at - 1] & cues.BOUND or spellings[at - 1] in _BOUND_LINKS):
+            at -= 1
+            start = at if tree.cues[at] & cues.BOUND else start
+        while end + 1 < count and not tree.paused[end] and (step := _continuation(tree, end + 1)):
+            end += step
+        yield start, end
+
+
+def _continuation(tree: Tree, at: int) -> int:
+    """How many words from here on belong to the amount before them."""
+    spellings = tree.spellings
+    if spellings[at] in _RELATIVE_TO and at + 1 < tree.count and not tree.paused[at]:
+        return 2
+    if cues.is_number(spellings[at]) or tree.lemmas[at] in cues.UNITS or spellings[at] in _AFTER_AMOUNT:
+        return 1
+    if tree.words[at].detail in ("JJR", "RBR"):
+        return 1
+    for size in (1, 2):
+        if at + size < tree.count and tuple(spellings[at : at + size]) in _NUMBER_LINKS:
+            counts = cues.is_number(spellings[at - 1]) or spellings[at] != "in"
+            if counts and cues.is_number(spellings[at + size]):
+                return size + 1
+    if at + 1 < tree.count:
+        rate = spellings[at] == "per" or (spellings[at] in ("a", "an", "every", "each") and _is_period(tree, at + 1))
+        if rate or (spellings[at] == "or" and spellings[at + 1] in _AFTER_AMOUNT):
+            return 2
+    return int(tree.tags[at] == "NOUN" and (tree.heads[at - 1] == at or spellings[at - 1] == "0"))
+
+
+def _is_period(tree: Tree, word: int) -> bool:
+    return tree.lemmas[word] in cues.UNITS or tree.lemmas[word] in ("night", "head", "share", "barrel", "person")
+
+
+def _neighbours(tree: Tree) -> Iterator[tuple[int, int, str]]:
+    spellings, tags, words, lexicon = tree.spellings, tree.tags, tree.words, tree.lexicon
+    proper = tree.rows[1:-1, _PROPER].tolist()
+    named = [
+        (
+            tag == "PROPN"
+            or (tag in _IN_TERMS and not 0 < usual < _MOSTLY_CAPITALISED)
+            or (k > 0 and tag != "PRON" and word.text.istitle() and not tree.paused[k - 1] and not word.before)
+        )
+        and word.lemma not in cues.TIMES
+        for k, (word, tag, usual) in enumerate(zip(words, tags, proper, strict=False))
+    ]
+    for left in range(tree.count - 1):
+        right = left + 1
+        if words[left].after != " " and not _SYMBOLS.isdisjoint(words[left].after.replace("%", "")):
+            yield left, right, "one term"
+        elif tree.paused[left]:
+            continue
+        elif named[left] and named[right]:
+            titled = spellings[left] in _RANKS and tree.relations[left] == "nmod:desc" and tree.heads[left] == right
+            if "+" not in words[left].detail and not titled:
+                yield left, right, "one name"
+        elif (spellings[left], spellings[right]) in _PHRASES:
+            yield left, right, "one term"
+        elif tags[left] == "PROPN" and tags[right] == "NUM":
+            yield left, right, "one name"  # July 17, Apollo 11
+        elif words[left].detail == "NN" and tags[right] == "NOUN" and spellings[right] not in _DAYS:
+            yield left, right, "one term"
+        elif tags[right] == "ADP" and spellings[left] == spellings[right + 1]:
+            yield left, right + 1, "one term"  # day by day
+        elif tags[left] in _IN_TERMS and (tags[right] in ("NOUN", "PROPN") or (named[left] and tags[right] == "ADJ")):
+            if lexicon.paired(spellings[left], spellings[right]) or lexicon.paired(spellings[left], tree.lemmas[right]):
+                yield left, right, "one term"
+        elif spellings[right] in _NAME_LINKS and right + 1 < tree.count:
+            linked = named[left] and named[right + 1] and spellings[right] != "and"
+            # An everyday word with a capital is the start of a longer name: Police and Crime Commissioner.
+            linked |= (
+                words[left].text.istitle() and named[right + 1] and left > 0 and 0 < proper[left] < _MOSTLY_CAPITALISED
+            )
+            if linked or lexicon.linked(*spellings[left : left + 3]):
+                yield left, right + 1, "one name"
+
+
+def whole_terms(tree: Tree) -> Iterator[tuple[int, int, str]]:
+    """The first and last word of each run, and why it is one."""
+    yield from ((first, last, "a number's sign, unit or bound") for first, last in _amounts(tree))
+    yield from _neighbours(tree)
+    for pair in pairs(tree.words):
+        longest = LONGEST_TITLE * (1 if any(tree.finite[pair.first : pair.last + 1]) else 2)
+        if pair.opener not in "([" and pair.last - pair.first < longest:
+            yield pair.first, pair.last, "a name in quotes"

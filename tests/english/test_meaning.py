@@ -1,0 +1,80 @@
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+# If the first phrase is in a caption, the second must be.
+CASES = [
+    ("The inspectors who came on Monday did not find asbestos in the school.", "asbestos", "not"),
+    ("Never pour hot oil down the kitchen sink, as the leaflet explains.", "pour", "never pour hot oil down"),
+    ("The blaze was allegedly started by a guest, and we will have more on that later.", "started", "allegedly"),
+    ("The port may close on Friday, which is bad news for the island.", "close", "may"),
+    ("The flight will leave at noon if the fog lifts over the bay.", "leave", "if the fog lifts"),
+    ("All the shops are open, I am glad to say, except the bakery.", "open", "except the bakery"),
+    ("Campaigners claim that the factory has poisoned the river for years.", "poisoned", "campaigners claim"),
+    ("The guard took the money, but his lawyer denies that.", "took", "denies"),
+    ("According to his rivals, the mayor rigged the vote in the spring.", "rigged", "rivals"),
+    ("The former minister was arrested at his home early on Sunday.", "minister", "former minister"),
+    ("Drivers who ignore the new signs will be fined from next week.", "fined", "who ignore"),
+    ("The storm destroyed more than two hundred homes along the coast.", "homes", "more than two hundred homes"),
+    ("The rent is 900 dollars a month for the flat near the station.", "900", "900 dollars a month"),
+    ("The temperature fell to -12 degrees in the hills last night.", "degrees", "-12 degrees"),
+    ("Heavy snow has closed schools in South Dakota again this morning.", "dakota", "south dakota"),
+    ("The House of Commons rejected the plan after a long debate.", "house", "house of commons"),
+    ("She is the first woman in Europe to win the prize twice.", "first woman", "in europe"),
+    ("Both the union and the company welcomed the ruling on Tuesday.", "both", "union and the company"),
+    ("You can pay by card or leave a cheque at the desk.", "pay", "or leave"),
+]
+
+
+def plain(text):
+    return " ".join(re.findall(r"-?[\w']+", text.lower()))
+
+
+def holds(caption, phrase):
+    return f" {phrase} " in f" {plain(caption)} "
+
+
+@pytest.mark.parametrize("style", [str, plain], ids=["written", "recognised"])
+@pytest.mark.parametrize(("text", "kept", "needed"), CASES)
+def test_no_budget_parts_a_statement_from_what_qualifies_it(captions, style, text, kept, needed):
+    assert [each for each in captions(style(text)) if holds(each, kept) and not holds(each, needed)] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "caption"),
+    [
+        ("Just to bring you up to date, floods have closed the airport.", "Floods have closed the airport."),
+        ("The dam has burst, and we will talk about that in a moment.", "The dam has burst."),
+        ("Police say that a tanker overturned.", "A tanker overturned."),
+        ("The mayor, who is 62, resigned yesterday.", "The mayor resigned."),
+    ],
+)
+def test_asides_and_credits_can_go(captions, text, caption):
+    assert caption in captions(text)
+
+
+def test_a_caption_runs_over_rather_than_lose_a_condition(condenser):
+    caption = condenser.prepare("Do not enter unless you wear a mask.").at_ratio(0.3)
+    assert caption.over_budget
+    assert caption.text == "Do not enter unless you wear a mask."
+
+
+def test_an_article_suits_the_next_word(captions):
+    found = captions("They bought an old farmhouse and a small orchard near the village.")
+    assert not any(holds(each, "an farmhouse") or holds(each, "a orchard") for each in found)
+
+
+VOCABULARY = (
+    "the a of and but not no if that who to in is was has said I we you it's John's two 5% former may sorry mean like "
+    'well uh dog dogs ran running big quickly between both for so as , . ? - " ( ) Paris'
+)
+
+
+@settings(max_examples=300)
+@given(st.lists(st.sampled_from(VOCABULARY.split()), max_size=25), st.floats(0.1, 1))
+def test_any_run_of_words_is_condensed_by_deletion_alone(condenser, pieces, ratio):
+    text = " ".join(pieces)
+    caption = condenser.prepare(text).at_ratio(ratio)
+    assert plain(caption.text) == plain(" ".join(word.text for word in caption.words if word.kept))
