@@ -5,15 +5,17 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
-from tests.pages.browsing import FULL_HD, MARKUP, PHONE, Visits, connected, scrolls_sideways, violations
+from tests.pages.browsing import MARKUP, PHONE, Visits, connected, scrolls_sideways, violations
 from tests.serving import eventually
 from tests.speech.sounds import TINY, bulletin, silence, write_wave
 
 pytestmark = pytest.mark.system
 
+LAPTOP = {"width": 1280, "height": 720}
+
 
 def console(daemon, visit, channel, **options):
-    return connected(visit(daemon, f"/console/{channel}", viewport=FULL_HD, **options))
+    return connected(visit(daemon, f"/console/{channel}", viewport=LAPTOP, **options))
 
 
 def keys(page, *presses):
@@ -96,8 +98,7 @@ def test_pause_glossary_and_mask(daemon, visit):
     expect(page.locator("#notice")).to_contain_text("blank")
 
 
-def test_held_captions_are_fixed_or_dropped_before_they_air_and_an_edit_outlives_the_hold(start_daemon, visit):
-    daemon = start_daemon()
+def test_held_captions_are_fixed_or_dropped_before_they_air_and_an_edit_outlives_the_hold(daemon, visit):
     page = console(daemon, visit, "held")
     keys(page, "Alt+h", ["30"], "Enter")
     with daemon.connect("/control/held") as other:
@@ -131,7 +132,7 @@ def test_the_microphone_is_captioned(start_daemon, browser, tmp_path):
     speaking = browser.browser_type.launch(executable_path=shutil.which("chromium"), args=arguments)
     visits = Visits(speaking)
     try:
-        page = connected(visits.open(daemon, "/console/voice?token=operator-secret", viewport=FULL_HD))
+        page = connected(visits.open(daemon, "/console/voice?token=operator-secret", viewport=LAPTOP))
         page.get_by_label("Language spoken").select_option("en")
         page.get_by_role("button", name="Start").press("Enter")
         expect(page.locator("#rows")).to_contain_text("north of the country", timeout=150_000)
