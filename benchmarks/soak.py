@@ -16,8 +16,8 @@ from benchmarks.load import Speaker, resident_megabytes
 from tests.serving import Daemon
 
 ROUNDS = 10
-PASSING_CHANNELS = 250  # in each round, beside one channel that stays
-PASSING_SHARE = 0.04
+PASSING_CHANNELS = 250  # in each round; each hears one batch of news
+REGULAR_CHANNELS = 20  # these stay, and hear the rest word by word
 BATCH = 16
 
 
@@ -45,16 +45,17 @@ async def talk(address, channel, sentence, utterances):
 async def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--utterances", type=int, default=1_000_000)
-    each_round, regular = parser.parse_args().utterances // ROUNDS, Speaker("regular")
+    share = (parser.parse_args().utterances // ROUNDS - PASSING_CHANNELS * BATCH) // REGULAR_CHANNELS
+    regulars = {f"regular-{number}": Speaker(number).announcement for number in range(REGULAR_CHANNELS)}
     with tempfile.TemporaryDirectory() as folder, Daemon(folder) as daemon:
         began = time.perf_counter()
         print(f"{'utterances':>10}{'seconds':>10}{'memory, MB':>12}{'series':>8}{'journal, MB':>13}")
         for turn in range(ROUNDS):
-            for name in (f"passing-{turn}-{number}" for number in range(PASSING_CHANNELS)):
-                await talk(
-                    daemon.ws, name, Speaker(name).sentence, round(each_round * PASSING_SHARE / PASSING_CHANNELS)
-                )
-            await talk(daemon.ws, "regular", regular.announcement, round(each_round * (1 - PASSING_SHARE)))
+            passing = [f"passing-{turn}-{number}" for number in range(PASSING_CHANNELS)]
+            for start in range(0, PASSING_CHANNELS, 25):
+                some = passing[start : start + 25]
+                await asyncio.gather(*(talk(daemon.ws, name, Speaker(name).sentence, BATCH) for name in some))
+            await asyncio.gather(*(talk(daemon.ws, name, say, share) for name, say in regulars.items()))
             heard, memory = daemon.metric("tsuzume_utterances_total"), resident_megabytes(daemon.process.pid)
             series = sum(not line.startswith("#") for line in daemon.get("/metrics").text.splitlines())
             disk = sum(file.stat().st_size for file in daemon.state.iterdir()) / 2**20

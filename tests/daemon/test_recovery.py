@@ -5,6 +5,7 @@ from subprocess import run
 
 from tests.daemon.crashes import survive
 from tests.serving import PATIENCE, eventually
+from tsuzume.journal.exports import reading
 
 
 def test_random_kills_lose_and_repeat_nothing(start_daemon):
@@ -13,7 +14,7 @@ def test_random_kills_lose_and_repeat_nothing(start_daemon):
 
 
 def test_what_was_acknowledged_or_ordered_outlives_a_kill(start_daemon):
-    daemon = start_daemon("channels.alone.waits = {complete = 1, unfinished = 1}\nchannels.board.archive = false")
+    daemon = start_daemon("waits = {complete = 60, unfinished = 60}\nchannels.board.archive = false")
     epochs = {name: daemon.connect(f"/captions/{name}").receive()["epoch"] for name in ("news", "board", "unused")}
     for name in ("hearing", "board"):
         daemon.connect(f"/control/{name}").ask(type="pause")
@@ -22,8 +23,8 @@ def test_what_was_acknowledged_or_ordered_outlives_a_kill(start_daemon):
     assert producer.ask(text="明日の会議は", id=2)["stored"]
     assert daemon.connect("/ingest/alone").ask(text="戻らない話者の", id=1)["stored"]
     daemon.kill()
-    export = [sys.executable, "-m", "tsuzume", "export", "news", "--state-dir", daemon.state]
-    assert run(export, capture_output=True, check=True).stdout.decode().startswith("お知らせです。\n")
+    with reading(daemon.state) as journal:
+        assert journal.count("news", 0, 9) == 1
     daemon.start()
     for name in ("hearing", "board"):
         assert daemon.connect(f"/control/{name}").receive()["paused"]
@@ -34,7 +35,10 @@ def test_what_was_acknowledged_or_ordered_outlives_a_kill(start_daemon):
     daemon.say("news", "別の話です。")
     assert {"seq": 2, "verbatim": "明日の会議は"}.items() <= viewer.receive("caption").items()
     assert viewer.receive("caption")["verbatim"] == "別の話です。"
-    assert daemon.connect("/captions/alone", since=0).receive("caption")["verbatim"] == "戻らない話者の"
+    # Nobody has opened this channel since the kill, and still its words come out.
+    assert daemon.stop() == 0
+    export = [sys.executable, "-m", "tsuzume", "export", "alone", "--state-dir", daemon.state]
+    assert run(export, capture_output=True, check=True).stdout.decode() == "戻らない話者の\n"
 
 
 def test_captions_go_on_while_the_disk_is_full(start_daemon):
