@@ -9,6 +9,7 @@ The relay stands beside the usual hand-made one: aiomqtt feeding `websockets.bro
 import argparse
 import json
 import multiprocessing
+import random
 import resource
 import socket
 import statistics
@@ -94,17 +95,20 @@ def compare_relays(folder, broker, viewers, captions):
         print(f"a caption is {statistics.mean(sizes):.0f} bytes")
 
 
-def delays(daemon, arrived, count=200):
-    """Milliseconds from sending a sentence until `arrived` returns."""
-    speaker, waits = Speaker(1), []
-    with daemon.connect("/ingest/stadium") as producer:
-        for _ in range(count):
+def take_turns(pairs, count=200):
+    """Milliseconds from each producer to its viewer. They alternate, so that other load falls on all alike."""
+    speaker, waits = Speaker(1), {name: [] for name in pairs}
+    for _ in range(count):
+        sentence = speaker.whole_sentence()
+        for name in random.sample(list(pairs), len(pairs)):
+            producer, viewer = pairs[name]
             sent = time.perf_counter()
-            producer.send(speaker.whole_sentence())
-            arrived()
-            waits.append(1000 * (time.perf_counter() - sent))
-            time.sleep(0.02)
-    return f"{statistics.median(waits):8.1f}{percentile(waits, 0.95):8.1f}"
+            producer.send(sentence)
+            viewer.receive("caption")
+            waits[name].append(1000 * (time.perf_counter() - sent))
+            time.sleep(0.03)
+    for name, times in waits.items():
+        print(f"{name:42}{statistics.median(times):8.1f}{percentile(times, 0.95):8.1f}")
 
 
 def time_outputs(folder, broker):
@@ -122,14 +126,13 @@ def time_outputs(folder, broker):
             "MQTT, HLS, SRT and WebVTT at work": "".join(working),
             "through the broker and a relay": table("[mqtt]", url=broker.url, relays=True),
         }
+        pairs = {}
         for number, (name, config) in enumerate(cases.items()):
-            with Daemon(folder / str(number), config) as daemon:
-                server = daemon
-                if "relays" in config:
-                    server = stack.enter_context(Daemon(folder / "last", config, command="relay"))
-                viewer = server.connect("/captions/stadium")
-                viewer.receive("hello")
-                print(f"{name:42}{delays(daemon, lambda viewer=viewer: viewer.receive('caption'))}", flush=True)
+            daemon = server = stack.enter_context(Daemon(folder / str(number), config))
+            if "relays" in config:
+                server = stack.enter_context(Daemon(folder / "relay", config, command="relay"))
+            pairs[name] = daemon.connect("/ingest/stadium"), server.connect("/captions/stadium")
+        take_turns(pairs)
 
 
 def time_catching_up(folder, broker, count=2000):
