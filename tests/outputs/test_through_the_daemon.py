@@ -102,7 +102,8 @@ def test_queues_during_an_outage(start_daemon, tmp_path):
 
         daemon.say("a", "Six.")
         assert daemon.stop() == 0
-        assert hasty.lines == ["Six."]
+        assert short.lines[2:] == ["Six."]
+        assert set(hasty.lines) <= {"Six."}
         assert re.fullmatch(r"1\n00:00:00,000 --> \S+\nSix.\n\n", (tmp_path / "a.srt").read_text())
     assert services.SECRET not in daemon.log
 
