@@ -22,8 +22,8 @@ def completes(tree: Tree, word: int, head: int) -> bool:
     for other in tree.children[head]:
         if head < other < word and tree.relations[other] != "compound:prt" and tree.spellings[other] not in _FLOW:
             return phrasal and tree.relations[other] == "obj" and tree.last[other] + 1 == tree.first[word]
-    if tree.dependents(head, "obj", "ccomp", "xcomp"):
-        return False
+    if complements := tree.dependents(head, "obj", "ccomp", "xcomp"):
+        return phrasal and complements[-1] < head
     if tree.markers[word] in _SETTING and tree.lemmas[head] in cues.COMPLETE_VERBS:
         return False
     return phrasal or tree.habits[head].closes < OFTEN_FINAL or tree.expects(head, word)
@@ -102,7 +102,11 @@ def why_oblique(tree: Tree, word: int, head: int) -> str | None:
         if marker == "for" and near & cues.UNIVERSAL:
             return "condition"
         return "grammar" if tree.subjects[head] > head else None
-    if tree.tags[word] == "ADP" or (marker in ("of", "into") and not tree.set_off(word)):
+    if tree.tags[head] == "ADJ" and any(tree.lemmas[k] == "will" for k in tree.dependents(head, "aux")):
+        return None if tree.set_off(word) else "limits a forecast"
+    verb = tree.heads[head] if tree.relations[head] == "advmod" else head
+    goal = marker == "to" and tree.lemmas[verb] in ("go", "come", "get", "head") and not tree.set_off(word)
+    if goal or tree.tags[word] == "ADP" or (marker in ("of", "into") and not tree.set_off(word)):
         return "completes the verb"
     timing = lemma in cues.TIMES or (tree.tags[word] == "NUM" and marker in ("in", "on", "since"))
     if timing and not near & cues.UNIVERSAL and tree.lemmas[head] not in _TIMED_VERBS:

@@ -24,8 +24,10 @@ def is_courtesy(tree: Tree, clause: int) -> bool:
 def is_comment(tree: Tree, clause: int) -> bool:
     """As in "as you can see", "to put it plainly" and "which is good news"."""
     relation, marker = tree.relations[clause], tree.markers[clause]
+    if tree.spellings[tree.first[clause]] in ("which", "that's") and not tree.punctuated:
+        return relation != "acl:relcl" or tree.spellings[tree.first[clause]] == "which"
     if relation.endswith("relcl"):
-        return tree.spellings[tree.first[clause]] == "which" and (tree.set_off(clause) or not tree.punctuated)
+        return tree.spellings[tree.first[clause]] == "which" and tree.set_off(clause)
     if relation not in ("advcl", "parataxis") or tree.near[clause] & cues.CONDITION:
         return relation == "advcl" and is_courtesy(tree, clause)
     if marker == "to":
@@ -120,6 +122,9 @@ def _stands_alone(tree: Tree, clause: int, head: int) -> bool:
         return whole and marker in ("because", "so") and clause > head and not tree.near[head] & cues.FRAMING
     if relation not in ("conj", "parataxis") or is_unmarked(tree, clause) or is_condition(tree, head):
         return False
+    bare_noun = tree.tags[head] in ("NOUN", "PROPN") and not tree.finite[head] and not tree.markers[head]
+    if bare_noun and head < clause and not tree.cues[head] & cues.META and tree.spellings[tree.first[head]] == "the":
+        return False  # more likely the clause's true subject than a lead-in
     if marker or tree.words[tree.first[clause]].detail[0] == "W":
         return not tree.finite[head] and tree.words[-1].after[:1] == "?"
     if not (whole or (tree.is_command(clause) and (relation == "parataxis" or tree.set_off(clause)))):
@@ -161,6 +166,8 @@ def passes_judgement(tree: Tree, clause: int) -> bool:
         return True
     if found & cues.NEGATION and any(tree.lemmas[word] in _CONFIRMING for word in own):
         return True
+    if tree.spellings[tree.first[clause]] == "as":
+        return False  # "as she explained" vouches for it
     if tree.relations[clause] == "conj" and tree.spellings[tree.first[clause] + 1] != "so":
         return False
     bare = not tree.dependents(clause, "ccomp", "xcomp") and all(

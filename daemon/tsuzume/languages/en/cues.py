@@ -112,12 +112,12 @@ CREDITS = word_set(
     "post figure statistics data census firefighter coastguard"
 )
 # The subjects of lead-ins such as "the point is that".
-LEAD_INS = word_set("point thing fact truth news line reality upshot result message finding lesson takeaway key")
+LEAD_INS = word_set("point thing fact truth news line reality upshot result message finding lesson takeaway key topic")
 # Verbs whose complement is somebody's word or thought rather than fact.
 SAYING = word_set(
     "say tell think believe feel claim insist argue allege deny suggest warn add write report state declare promise "
     "vow hope fear expect suspect guess suppose reckon admit maintain contend testify predict estimate ask reply "
-    "explain announce hear understand seem appear recall complain assert swear"
+    "explain announce hear understand seem appear recall complain assert swear convince persuade assure"
 )
 # Verbs of "if you like" and "if you're just joining us", which set no real condition.
 COURTESIES = word_set(

@@ -21,10 +21,13 @@ def why_needed(tree: Tree, word: int, head: int, in_scope: bool) -> str | None:
     relation = tree.relations[word]
     if reason := _ALWAYS.get(relation):
         return reason
-    if tree.finite[word] and tree.subjects[word] < 0 and relation != "conj" and tree.words[word].detail != "VBP":
+    orphaned = tree.finite[word] and tree.subjects[word] < 0 and tree.words[word].detail != "VBP"
+    if orphaned and relation != "conj" and tree.spellings[tree.first[word]] not in ("as", "which"):
         return "the statement itself"  # a verb whose subject the parse has missed
     if word < head and not tree.finite[word] and tree.words[_first_content(tree, word)].detail[0] == "W":
         return "grammar"
+    if relation == "parataxis" and in_scope and not tree.finite[word] and not tree.set_off(word):
+        return "limits a denial, ban or condition"  # no statement by itself, whatever the label says
     if relation in ("conj", "parataxis"):
         return why_neighbour(tree, word, head)
     if relation == "cc" and word > 0 and not tree.paused[word - 1]:

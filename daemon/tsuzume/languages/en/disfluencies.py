@@ -21,7 +21,11 @@ FILLERS = {("like",), ("well",), ("you", "know"), ("i", "mean"), ("you", "see")}
 _FILLER_OPENERS = frozenset(filler[0] for filler in FILLERS)
 _HESITATION = re.compile(r"u+h+m*|u+m+|e+r+m+|er|errr+|a+h+|e+h+|h+m+|m{2,}")
 _DOUBLED = word_set("had that do her so bye no ha tut night hear there chop knock tsk")
-_ASKING = word_set("do did don't didn't would wouldn't as if who let until unless can could very pretty")
+# After these, "you know" and the like are part of the sentence.
+_GOVERNING = word_set(
+    "do did don't didn't would wouldn't as if who let until "
+    "unless can could very pretty people someone somebody anyone anybody everyone everything anything all what"
+)
 _SUBJECTS = word_set("i we he she they")
 _OBJECT_OPENERS = word_set("how who what where why which that it him her them me this")
 _OBJECTS = word_set("you it this")
@@ -32,7 +36,9 @@ _KEPT_CUES = cues.NEGATION | cues.CONDITION | cues.HEDGE | cues.BOUND | cues.UNI
 def _hesitates(words: Sequence[Word], spellings: Sequence[str], at: int) -> bool:
     word, spelling = words[at], spellings[at]
     if word.after[:1] == "-" and word.after[1:2] != "-" and at + 1 < len(words):
-        return spellings[at + 1].startswith(spelling) and not cues.is_number(spelling)  # a word broken off: "th- the"
+        # A word broken off: "th- the".
+        stump = len(spelling) == 1 and word.text.islower() and spellings[at + 1] not in ("and", "or")
+        return (stump or spellings[at + 1].startswith(spelling)) and not cues.is_number(spelling)
     if not _HESITATION.fullmatch(spelling):
         return False
     if word.text.isupper() and any(not other.text.isupper() for other in words[max(at - 2, 0) : at + 3]):
@@ -58,6 +64,8 @@ def _is_meant(words: Sequence[Word], spellings: Sequence[str], at: int, size: in
         return True
     if last.after == " " and first.text.istitle() and words[at + size].text.istitle() and first.lemma != "i":
         return True
+    if size > 2 and before and before.lemma in ("if", "when") and "," in last.after:
+        return True  # "if it's over, it's over"
     if size > 1:
         # "from door to door to ask" and "higher and higher and higher"
         links = [word.tag in ("CCONJ", "ADP", "PART") for word in (first, last)]
@@ -107,7 +115,8 @@ def _suspects(words: Sequence[Word], spellings: Sequence[str]) -> Iterator[tuple
     """Runs that may be fillers, or small words abandoned for others: "we were, we are", "the, a"."""
     for at, spelling in enumerate(spellings[:-1]):
         word, following = words[at], words[at + 1]
-        if spelling in _FILLER_OPENERS and not (at and words[at - 1].after == " " and spellings[at - 1] in _ASKING):
+        governed = at and words[at - 1].after == " " and spellings[at - 1] in _GOVERNING
+        if spelling in _FILLER_OPENERS and not governed:
             yield from ((at, at + n, "filler") for n in (1, 2) if tuple(spellings[at : at + n]) in FILLERS)
         if word.tag in _SMALL and not cues.cues_of(spelling, word.lemma) & _KEPT_CUES:
             if spelling in _SUBJECTS and spellings[at + 1].startswith(f"{spelling}'"):

@@ -10,7 +10,7 @@ from tsuzume.languages.en.tree import AUXILIARIES, NOMINALS, Need, Tree
 
 # The expected number of faults, such as words left without their head, above which a phrase stays.
 # Unpunctuated text leaves more in doubt, and could hardly be shortened under the same limit.
-MOST_RISK, MOST_RISK_UNPUNCTUATED = 0.55, 0.9
+MOST_RISK, MOST_RISK_UNPUNCTUATED = 0.55, 1.0
 _RULED_ELSEWHERE = frozenset({"det", "mark", "aux", "cc", "iobj", "obj", "nmod:poss"})
 RIVAL_SUBJECT = 0.15  # a noun this likely to depend on the verb after it may be its subject
 
@@ -37,15 +37,19 @@ def doubtful_phrases(tree: Tree, free: list[bool]) -> Iterator[Need]:
     risks = _stranded(tree.posteriors, np.array(tree.first), np.array(tree.last)) + tree.argument_chances
     for word in np.flatnonzero(risks > (MOST_RISK if tree.punctuated else MOST_RISK_UNPUNCTUATED)).tolist():
         # A statement's neighbours can stand without it, and function words have rules of their own.
-        if not free[word] and tree.relations[word] not in _RULED_ELSEWHERE and not is_comment(tree, word):
-            yield tree.heads[word], word, "the parse is unsure of it"
+        if free[word] or tree.relations[word] in _RULED_ELSEWHERE or is_comment(tree, word):
+            continue
+        head = tree.heads[word]
+        if not (word < tree.subjects[head] and tree.set_off(word)):  # a comma shows where a lead-in ends
+            yield head, word, "the parse is unsure of it"
 
 
 def rival_subjects(tree: Tree) -> Iterator[Need]:
     for verb in range(tree.count):
         if tree.finite[verb] and tree.relations[verb] not in AUXILIARIES:
             noun = min([verb, *tree.dependents(verb, *AUXILIARIES)]) - 1
-            if tree.tags[noun] in NOMINALS and not tree.paused[noun] and tree.posteriors[noun, verb] > RIVAL_SUBJECT:
+            doubtful = tree.subjects[verb] < 0 or tree.posteriors[noun, verb] > RIVAL_SUBJECT
+            if tree.tags[noun] in NOMINALS and not tree.paused[noun] and doubtful:
                 yield verb, noun, "its subject"
 
 

@@ -85,6 +85,8 @@ def _between_statements(tree: Tree, free: list[bool]) -> Iterator[Need]:
     statements = [word for word in range(tree.count) if free[word]]
     for cue in positions.far_reaching(tree):
         yield from ((clause, cue, "condition or frame") for clause in statements)
+        if statements[0] < cue and tree.spellings[cue] != "to":
+            yield cue, statements[0], "what it limits"
     for clause in statements if len(statements) > 1 else ():
         judges = clauses.passes_judgement(tree, clause)
         conditions = [k for k in tree.dependents(clause, "advcl", "obl") if clauses.is_condition(tree, k)]

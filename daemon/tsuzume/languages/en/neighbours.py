@@ -4,6 +4,7 @@ from tsuzume.languages.en import clauses, cues
 from tsuzume.languages.en.tokens import word_set
 from tsuzume.languages.en.tree import NOMINALS, Tree
 
+_COUNTING = word_set("both respectively")
 _OPEN_ENDS = word_set("so whatever something anything not")
 
 
@@ -14,8 +15,13 @@ def why_neighbour(tree: Tree, word: int, head: int) -> str | None:
         if clauses.is_condition(tree, word):
             return "condition"
     opening = tree.first[word]
-    if tree.cues[tree.last[word]] & cues.NEGATION:
+    if not tree.punctuated and word > head and tree.finite[head] and clauses.is_comment(tree, word):
+        return None
+    if tree.cues[tree.last[word]] & cues.NEGATION or (tree.near[word] & cues.NEGATION and not tree.finite[word]):
         return "negation"  # "and some were not"
+    denied = tree.near[head] | tree.cues[tree.first[head] - 1]
+    if tree.lemmas[opening] == "but" and tree.markers[word] and denied & cues.NEGATION:
+        return "one of a pair"  # "not that ... but that"
     if tree.lemmas[opening] in ("or", "nor") and tree.lemmas[word] not in _OPEN_ENDS:
         return "the alternative"
     if tree.is_clause(word):
@@ -36,14 +42,9 @@ def why_neighbour(tree: Tree, word: int, head: int) -> str | None:
         above, subject = tree.heads[head], tree.subjects[head]
         counted |= subject >= 0 and tree.tags[head] == "PROPN"  # "the winners were A, B and C" is the whole list
         counted |= tree.markers[head] == "of" and above < head and tree.words[above].detail in ("NNS", "NNPS")
-        if (
-            counted
-            or "respectively" in tree.spellings
-            or tree.markers[head] in ("between", "among")
-            or tree.spellings[tree.first[head]] == "both"
-        ):
+        if counted or not _COUNTING.isdisjoint(tree.spellings) or tree.markers[head] in ("between", "among"):
             return "one of a pair"
-    if tree.relations[word] == "parataxis" and tree.finite[word] and not tree.set_off(word):
+    if tree.finite[word] and not tree.set_off(word) and tree.tags[opening] != "CCONJ":
         return "the statement itself"
     return "one of a pair" if tree.dependents(head, "cc:preconj") or _not_only(tree, head) else None
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from tsuzume.languages.en import clauses, cues
 from tsuzume.languages.en.tagging import DASH, PAUSE
 from tsuzume.languages.en.tokens import word_set
-from tsuzume.languages.en.tree import Need, Tree
+from tsuzume.languages.en.tree import AUXILIARIES, Need, Tree
 
 _VOWEL_SOUND = re.compile(r"(?!uni(?![mnd])|us[aeu]|uti|eu|one|once|ur[ai]|uk)[aeiou]|hour|hon[eo]|heir")
 _FAR_REACHING = re.compile(
@@ -17,7 +17,8 @@ _FAR_REACHING = re.compile(
     r"for (?:anyone|anybody|those|people) (?:who|with|over|under)|had (?:the|it|he|she|they|we) \S* ?(?:not )?been)\b"
 )
 _CONTENT = word_set("NOUN PROPN VERB ADJ NUM")
-_NEGATIVE_SUBJECTS = {"no": 4, "neither": 4, "none": 6, "nobody": 4, "nothing": 4, "few": 5, "without": 2}
+# Each with how many words later its verb may come.
+_NEGATIVE_SUBJECTS = {"no": 6, "neither": 8, "none": 12, "nobody": 8, "nothing": 8, "few": 8, "without": 2}
 _TRAILING = word_set("obl nmod acl acl:relcl conj")
 _JOINING = word_set("VERB CCONJ")
 _GOVERNING = word_set("VERB ADP SCONJ")
@@ -34,8 +35,10 @@ def far_reaching(tree: Tree) -> Iterator[int]:
         source = tree.heads[first]
         credit = tree.spellings[first] == "according" and source < tree.count and clauses.is_credit(tree, source)
         opens = first == 0 or tree.paused[first - 1] or not tree.punctuated
-        if (opens or tree.spellings[first] in ("unless", "except", "on", "only")) and not credit:
+        if (opens or match[0].startswith(("unless", "except", "on", "in case", "in the"))) and not credit:
             yield first + match[0].count(" ")
+    if tree.spellings[0] in ("were", "had", "should") and tree.words[-1].after[:1] != "?":
+        yield from [k for k in _following(tree, 0, 8) if tree.tags[k] == "VERB"][:1]  # were the dam to fail
 
 
 def _following(tree: Tree, word: int, reach: int) -> Iterator[int]:
@@ -64,6 +67,8 @@ def qualifiers(tree: Tree) -> Iterator[Need]:
         if not cue & _ANY_QUALIFIER:
             continue
         reach = 8 if cue & (cues.CLAIM | cues.DENIAL) else _NEGATIVE_SUBJECTS.get(tree.spellings[word], 0)
+        if cue & cues.NEGATION and tree.tags[word - 1] in ("VERB", "ADP"):
+            reach = min(reach, 4)  # more likely an object
         reason = _reason(tree, word)
         for later in _following(tree, word, reach):
             if tree.tags[later] in ("VERB", "AUX"):
@@ -83,6 +88,10 @@ def _conditioned(tree: Tree, cue: int) -> Iterator[Need]:
             above = tree.heads[above]
         if above < tree.count:
             yield above, cue, "condition"
+        if cue < above and not tree.paused[cue - 1] and tree.tags[cue - 1] not in ("CCONJ", "SCONJ", "ADV"):
+            # With nothing to mark it off, it may as well belong to the clause before.
+            predicates = [k for k in range(cue) if tree.finite[k] and tree.relations[k] not in AUXILIARIES]
+            yield from ((predicate, cue, "condition") for predicate in predicates[-1:])
 
 
 def attachments(tree: Tree) -> Iterator[Need]:
@@ -92,6 +101,9 @@ def attachments(tree: Tree) -> Iterator[Need]:
         hangs_on = tree.tags[word + 1] == "ADV" and word + 1 < tree.heads[word + 1] and tree.tags[word + 2] == "ADP"
         if hangs_on and tree.tags[word] == "VERB" and not tree.paused[word]:
             yield word, word + 1, "completes it"  # turned right at the lights
+        if tree.words[word].detail.endswith("+V") and relation != "nsubj" and not tree.paused[word]:
+            rest = [k for k in _following(tree, word, 4) if tree.spellings[k] not in cues.EMPHASIS]
+            yield from ((word, later, "completes it") for later in rest[:1])
         leans = habit.leans > habit.closes and tree.spellings[word + 1] == habit.preposition
         if leans and not tree.paused[word] and tree.tags[word] in _CONTENT and habit.preposition not in cues.SETTINGS:
             yield word, word + 1, "completes it"
@@ -119,8 +131,12 @@ def attachments(tree: Tree) -> Iterator[Need]:
 
 
 def quotations(tree: Tree) -> Iterator[Need]:
-    """A quotation and the "she said" after it stay together."""
+    """A verb of saying stays with what was said, whether in quotes before it or some way after it."""
     for last, word in enumerate(tree.words[:-1]):
+        if word.lemma in cues.SAYING and word.tag == "VERB" and not tree.dependents(last, "ccomp", "xcomp", "obj"):
+            marks = [k for k in _within(tree, last + 1, 14) if tree.relations[k] == "mark"]
+            if marks and tree.spellings[marks[0]] in ("that", "to") and not clauses.is_comment(tree, last):
+                yield last, marks[0], "what was said"
         if word.after != " " and any(mark in word.after for mark in '"”'):
             top = last
             while tree.heads[top] <= last:

@@ -20,7 +20,7 @@ def _pause(words: Sequence[Word], left: int, right: int, open_comma: bool) -> st
     """The comma or the like, if any, between two words that deletion has brought together."""
     before, after = words[left], words[right]
     own, moved = _PAUSE.search(before.after), _PAUSE.search(words[right - 1].after)
-    if own and not moved and after.tag in ("VERB", "AUX"):
+    if not moved and ((own and after.tag in ("VERB", "AUX")) or words[right - 1].lemma in ("so", "and", "but")):
         moved = _PAUSE.search("".join(word.after for word in words[left + 1 : right]))
     mark = moved if moved and moved[0] == ";" else own or moved
     if not mark or (before.tag in _LEADING_ON and before.detail != "RP") or "+" in before.detail:

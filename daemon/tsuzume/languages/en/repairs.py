@@ -16,7 +16,7 @@ _PLAIN = (
     "or rather|make that|scratch that|my mistake|my bad|beg your pardon|i beg your pardon|i misspoke|"
     "let me correct (?:that|myself)|let me rephrase(?: that)?|(?:or )?i should (?:say|have said)|(?:or )?should i say|"
     "i meant(?: to say)?|i mean to say|that should be|no wait|wait no|no sorry|sorry no|actually no|no actually|"
-    "i stand corrected|i tell a lie|let me (?:try|say) that again|let me start again|no it isn't|"
+    "i stand corrected|what am i saying|i tell a lie|let me (?:try|say) that again|let me start again|no it isn't|"
     "(?:no|sorry) i mean|excuse me|pardon me|forgive me|oops|whoops"
 )
 _DOUBTFUL = (
@@ -26,7 +26,7 @@ _DOUBTFUL = (
 _TERM = re.compile(f"(?:(?:oh|or|well) )?(?:(?P<plain>{_PLAIN})|{_DOUBTFUL}) ")
 _OPENERS = word_set(
     "or make scratch strike my beg i let should that no wait sorry actually excuse pardon forgive oops whoops i'm "
-    "apologies correction hang hold that's rather oh well check nope"
+    "apologies correction hang hold that's rather oh well what check nope"
 )
 # After these, the term is part of the sentence: "said sorry", "would rather", "will make that".
 _GOVERNING = word_set("say be feel look so very really truly would to will can could not a the please vote must")
@@ -72,9 +72,12 @@ def _terms(spellings: Sequence[str]) -> Iterator[tuple[int, int, bool]]:
 def unsettled_repairs(spellings: Sequence[str], paused: Sequence[bool]) -> Iterator[tuple[int, int, str]]:
     """Where a correction may remain, the words on both sides stay together, so that the slip is never left alone."""
     for start, end, plain in _terms(spellings):
+        if spellings[end - 1 : end + 1] == ["sorry", "to"] and not paused[end - 1]:
+            continue
         if (
             plain
-            or spellings[end - 1] in ("sorry", "correction", "mean")
+            or spellings[end - 1] in ("sorry", "correction", "mean", "that")
+            or (spellings[end - 1] == "no" and spellings[end] in ("it's", "it", "that's", "not"))
             or ((paused[start - 1] and paused[end - 1]) and spellings[start] != "actually")
         ):
             yield max(start - 2, 0), min(end + 1, len(spellings) - 1), "a correction"
@@ -170,10 +173,10 @@ def find_repairs(words: Sequence[Word], spellings: Sequence[str], lexicon: Lexic
     """The positions of slips and of the words that take them back."""
     for start, end, plain in _announced(words, spellings):
         score, at = _slip(words, spellings, start, end, lexicon)
-        if spellings[end] in ("it", "they", "he", "she", "it's", "that's") and end + 1 < len(words) and plain:
+        if spellings[end] in ("it", "they", "he", "she", "it's", "that's") and end + 1 < len(words):
             # "spending rose, or rather, it fell"
             onward, later = _slip(words, spellings, start, end + 1, lexicon)
-            if onward > score + 0.5:
+            if onward > score + 0.5 and (plain or words[later].tag == words[end + 1].tag != "VERB"):
                 score, at, end = onward, later, end + 1
         opened, closed = (bool(words[k].after.strip()) for k in (start - 1, end - 1))
         if plain:

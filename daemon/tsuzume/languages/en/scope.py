@@ -35,7 +35,7 @@ def limited(tree: Tree) -> list[bool]:
 
 def _determined(tree: Tree, word: int) -> int:
     if tree.tags[word] != "NOUN":
-        return 0
+        return cues.UNIVERSAL * (tree.tags[word] == "VERB" and tree.spellings[word - 1] == "only")
     before = range(tree.first[word], word)
     if any(tree.words[k].detail in ("JJS", "RBS") or tree.spellings[k] in _SINGLING for k in before):
         return cues.UNIVERSAL * (tree.spellings[tree.first[word]] != "at" and tree.lemmas[word] not in cues.TIMES)

@@ -1,6 +1,7 @@
 """Runs of words that stay or go together, found without the parse: amounts, names, fixed terms and short quotes."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from tsuzume.languages.brackets import pairs
 from tsuzume.languages.en import cues
@@ -24,6 +25,7 @@ _RANKS = word_set(
     "chairman congressman congresswoman representative rep reporter correspondent spokesman spokeswoman attorney "
     "leader director officer captain sergeant detective coach"
 )
+_UNSPECIFIED = word_set("people someone somebody anyone anybody those everything anything")
 _DAYS = word_set("today tonight yesterday tomorrow")
 _IN_TERMS = word_set("NOUN PROPN ADJ")
 _PHRASES = {
@@ -33,7 +35,16 @@ _PHRASES = {
     *(("not", "just"), ("kind", "of"), ("sort", "of"), ("a", "little"), ("a", "few"), ("a", "bit"), ("a", "lot")),
     *(("subject", "to"), ("due", "to"), ("even", "if"), ("only", "if"), ("as", "if"), ("so", "that"), ("or", "so")),
     *(("thank", "you"), ("each", "other"), ("in", "fact"), ("for", "example"), ("even", "though"), ("used", "to")),
-    *(("try", "and"), ("in", "case"), ("as", "far"), ("far", "as"), ("right", "now")),
+    *(
+        ("try", "and"),
+        ("matter", "the"),
+        ("matter", "what"),
+        ("matter", "how"),
+        ("in", "case"),
+        ("as", "far"),
+        ("far", "as"),
+        ("right", "now"),
+    ),
 }
 _SYMBOLS = frozenset("&/+=×÷*<>%")
 
@@ -79,6 +90,21 @@ def _is_period(tree: Tree, word: int) -> bool:
     return tree.lemmas[word] in cues.UNITS or tree.lemmas[word] in ("night", "head", "share", "barrel", "person")
 
 
+def _is_misread(tree: Tree, word: int) -> bool:
+    """After a noun, "well" is likely a noun too, and an adjective in -ed the verb."""
+    if tree.spellings[word] == "well":
+        return tree.words[word].tag == "ADV" and tree.tags[word + 1] == "VERB" and not tree.paused[word]
+    return tree.relations[word] == "amod" and tree.spellings[word].endswith("ed") and word + 1 < tree.count
+
+
+def _second_thoughts(tree: Tree) -> Iterator[tuple[int, int, str]]:
+    """Two names or numbers around a word about the speaker may be a slip and its correction, however it is put."""
+    for left, right in pairwise(k for k in range(tree.count - 1) if tree.paused[k]):
+        alike = tree.tags[left] == tree.tags[right + 1] and tree.tags[left] in ("PROPN", "NUM")
+        if alike and right - left <= 6 and not {"i", "me", "my", "no"}.isdisjoint(tree.lemmas[left + 1 : right + 1]):
+            yield left, right + 1, "a correction"
+
+
 def _neighbours(tree: Tree) -> Iterator[tuple[int, int, str]]:
     spellings, tags, words, lexicon = tree.spellings, tree.tags, tree.words, tree.lexicon
     proper = tree.rows[1:-1, _PROPER].tolist()
@@ -103,6 +129,10 @@ def _neighbours(tree: Tree) -> Iterator[tuple[int, int, str]]:
                 yield left, right, "one name"
         elif (spellings[left], spellings[right]) in _PHRASES:
             yield left, right, "one term"
+        elif spellings[left] in _UNSPECIFIED and words[right].detail == "PRP" and tags[right + 1] == "VERB":
+            yield left, right + 1, "says which ones"  # people you know
+        elif tags[left] == "NOUN" and _is_misread(tree, right):
+            yield left, right + 1, "the parse is unsure of it"
         elif tags[left] == "PROPN" and tags[right] == "NUM":
             yield left, right, "one name"  # July 17, Apollo 11
         elif words[left].detail == "NN" and tags[right] == "NOUN" and spellings[right] not in _DAYS:
@@ -126,6 +156,7 @@ def whole_terms(tree: Tree) -> Iterator[tuple[int, int, str]]:
     """The first and last word of each run, and why it is one."""
     yield from ((first, last, "a number's sign, unit or bound") for first, last in _amounts(tree))
     yield from _neighbours(tree)
+    yield from _second_thoughts(tree)
     for pair in pairs(tree.words):
         longest = LONGEST_TITLE * (1 if any(tree.finite[pair.first : pair.last + 1]) else 2)
         if pair.opener not in "([" and pair.last - pair.first < longest:

@@ -70,6 +70,8 @@ def tokenise(text: str) -> list[Word]:
         if after != " ":
             if after[:1] == "." and _owns_full_stop(own, following[0] if following else ""):
                 own, after = own + ".", after[1:]
+            if own.count("(") + own.count("[") > own.count(")") + own.count("]") and after[:1] in (")", "]"):
+                own, after = own + after[0], after[1:]  # friend(s)
             if following and (opener := _OPENING.search(after, max(1, len(after) - 8))):
                 after, opening = after[: opener.start()], opener[0]
         words.append(Word(own, match.start(), 1, "", "X", "", before, after, index - 1))

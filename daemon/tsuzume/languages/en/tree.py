@@ -20,6 +20,7 @@ NOMINALS = frozenset({"NOUN", "PROPN", "PRON", "NUM"})
 _NEAR = AUXILIARIES | {"advmod", "mark", "det", "case", "cc"}
 _IS_ARGUMENT = np.isin(RELATIONS, [*SUBJECTS, *AUXILIARIES, "obj", "ccomp", "xcomp", "case", "fixed", "flat"]) * 1.0
 _COMMON = COLUMNS.index("common")
+_GRADING = frozenset({"more", "less", "most", "least", "almost", "nearly", "virtually"})
 _LOOSE = frozenset({"ccomp", "advcl", "acl:relcl", "acl", "appos", "xcomp", "conj"})
 
 
@@ -130,6 +131,7 @@ class Tree:
     def qualification(self, word: int) -> str | None:
         """How a modifier changes the meaning of its head, if it does. "Slightly older" does not, but "former" does."""
         found = self.below[word] if word > self.heads[word] else self.cues[word] | (self.below[word] & cues.FRAMING)
+        found |= cues.MODIFIER * (self.spellings[self.first[word]] in _GRADING)
         return next((reason for cue, reason in cues.QUALIFIERS.items() if found & cue), None) if found else None
 
     def is_rare(self, word: int) -> bool:

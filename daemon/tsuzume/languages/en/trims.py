@@ -104,7 +104,7 @@ def _noun_shortcuts(tree: Tree, word: int, head: int) -> Iterator[tuple[int, int
         named = tree.tags[word] == "PROPN" and tree.words[head].detail == "NN" and tree.first[word] == head + 1
         if single and named and tree.relations[head] != "conj":
             yield _body(tree, head), tree.first[word]
-    elif relation != "conj" or "both" in tree.spellings[max(tree.first[head] - 1, 0) : head]:
+    elif relation != "conj" or "both" in tree.spellings:
         return
     elif tree.relations[tree.first[word]] != "cc":
         if tree.first[word] < word or tree.words[word].detail != "NN":
@@ -183,11 +183,23 @@ def _shortcuts(tree: Tree, word: int, head: int) -> Iterator[tuple[int, int]]:
         yield from _verb_shortcuts(tree, word, head)
 
 
+def _lead_in(tree: Tree) -> Iterator[tuple[int, int]]:
+    """As in "(the point is that) it works"."""
+    for at in range(2, min(tree.count - 2, 12)):
+        if tree.spellings[at] in ("is", "was") and tree.spellings[at + 1] == "that" and tree.tags[at + 1] == "SCONJ":
+            nouns = [lemma for lemma, tag in zip(tree.lemmas[:at], tree.tags, strict=False) if tag == "NOUN"]
+            cleft = tree.spellings[0] == "what" and cues.SAYING.isdisjoint(tree.lemmas[:at])
+            if cleft or (nouns and nouns[0] in cues.LEAD_INS):
+                yield 0, at + 2
+            return
+
+
 def shortcuts(tree: Tree, limited: list[bool]) -> Iterator[tuple[int, int]]:
     """Runs that can go because what follows takes their place: each is a start, and one past the end."""
+    runs = list(_lead_in(tree))
     for word, head in enumerate(tree.heads):
         if head < tree.count and not limited[head] and (word > head or tree.spellings[word] == "in"):
-            for start, end in _shortcuts(tree, word, head):
-                sure = tree.posteriors[word, head] > SURE_HEAD
-                if start < end and sure and not any(cue & cues.FRAMING for cue in tree.cues[start:end]):
-                    yield start, end
+            runs += _shortcuts(tree, word, head) if tree.posteriors[word, head] > SURE_HEAD else ()
+    for start, end in runs:
+        if start < end and not any(cue & cues.FRAMING for cue in tree.cues[start:end]):
+            yield start, end
