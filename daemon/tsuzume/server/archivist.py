@@ -99,6 +99,8 @@ def serve(state_dir: Path, models: Models) -> None:
 
 
 if __name__ == "__main__":
+    # Out of Ctrl-C's reach, but in the daemon's session: Linux shares the CPU equally between sessions.
+    os.setpgid(0, 0)
     os.nice(NICENESS)
     # An exception's message may quote a caption, and this goes to the daemon's log.
     sys.excepthook = lambda kind, _, place: print(*traceback.format_tb(place), kind.__name__, file=sys.stderr)
