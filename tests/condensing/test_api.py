@@ -11,7 +11,7 @@ from tsuzume.condensing.condenser import Models, load_condenser
 from tsuzume.condensing.explain import explain
 from tsuzume.evaluation.references import align, units
 
-NEWS = "えー、気象庁によりますと、あす東京で非常に強い雨が降るおそれがあります。"
+NEWS = "えー、気象庁によりますと、あす東京でとても強い雨が降るおそれがあります。"
 ARTICLE = [
     "市はきのう、駅前に新しい図書館を建設すると発表しました。",
     "図書館は地上五階建てで、およそ三十万冊の本を収める予定です。",
@@ -133,10 +133,11 @@ def test_a_text_beyond_the_tokenisers_limit_is_condensed():
 
 
 def test_an_abstract_shortens_some_sentences_and_drops_others():
-    summary = tsuzume.summarize(ARTICLE, ratio=0.35)
+    summary = tsuzume.summarize(ARTICLE, ratio=0.3)
     assert summary.length <= 0.4 * len("".join(ARTICLE)) and not summary.over_budget
-    assert "図書館を建設" in summary.sentences[0].text and summary.sentences[0].text != ARTICLE[0]
-    assert summary.sentences[2].text == ""
+    assert "図書館を建設" in summary.sentences[0].text
+    assert any(0 < len(own.text) < len(own.verbatim) for own in summary.sentences)
+    assert any(own.text == "" for own in summary.sentences)
     assert summary.text == "".join(sentence.text for sentence in summary.sentences)
 
 

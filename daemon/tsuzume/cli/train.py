@@ -34,7 +34,8 @@ def everything(
     from tsuzume.training.lectures import train_lectures
     from tsuzume.training.pipeline import train_condenser
 
-    for code in lang or ("ja", "en"):
+    # English first: the Japanese lecture scores also learn from the English meetings.
+    for code in sorted(lang or ("en", "ja")):
         _report(train_condenser(code, data, output))
         train_boundaries(code, data, output)
         train_lectures(code, data, output)

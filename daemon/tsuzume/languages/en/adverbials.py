@@ -7,6 +7,7 @@ from tsuzume.languages.en.tree import Tree
 OFTEN_FINAL = 12  # percent of its uses; a verb or adjective that ends a clause this often needs no complement
 _SETTING = cues.SETTINGS | {"by"}
 _FLOW = cues.EMPHASIS - {"well", "so", "here"}
+_DIRECTING = word_set("ask tell order direct urge advise allow force require instruct invite warn encourage want")
 _TIMED_VERBS = word_set("be last take spend wait come date due go")
 
 
@@ -17,7 +18,7 @@ def completes(tree: Tree, word: int, head: int) -> bool:
     if tree.set_off(word):
         # Only an aside stands between: "the rebels claim, in a statement, to have won".
         infinitive = tree.markers[word] == "to" and tree.tags[word] == "VERB"
-        return tree.paused[head] and infinitive and not tree.cues[word] & cues.META
+        return (tree.paused[head] or tree.lemmas[head] in _DIRECTING) and infinitive and not tree.cues[word] & cues.META
     phrasal = tree.lemmas[head] in cues.PHRASAL_VERBS or tree.spellings[head : head + 2] == ["do", "it"]
     for other in tree.children[head]:
         if head < other < word and tree.relations[other] != "compound:prt" and tree.spellings[other] not in _FLOW:
@@ -69,7 +70,8 @@ def why_adverbial_clause(tree: Tree, word: int, head: int) -> str | None:
     if clauses.is_condition(tree, word):
         return "condition"
     marker = tree.markers[word]
-    if (tree.finite[word] and not marker and not tree.set_off(word)) or tree.tags[head] == "ADV":
+    follows = tree.finite[word] or tree.first[word] == head + 1  # "admitted stealing"
+    if (follows and not marker and not tree.set_off(word)) or tree.tags[head] == "ADV":
         return "completes the verb"
     if marker in ("as", "though", "although", "which", "") and clauses.passes_judgement(tree, word):
         return "the claim's frame"

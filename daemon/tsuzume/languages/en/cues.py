@@ -180,6 +180,7 @@ PHRASAL_VERBS = word_set(
 )
 # Nouns that say little without what follows them.
 HOLLOW = word_set(
+    "exchange return favour favor behalf spite "
     "lot number amount couple series kind sort type part piece bit group pair set range variety majority minority "
     "rest half third quarter share portion proportion total average rate level degree lack absence risk chance "
     "possibility threat danger fear sign evidence proof suspicion allegation accusation claim report rumour rumor "

@@ -47,7 +47,8 @@ def why_needed(tree: Tree, word: int, head: int, in_scope: bool) -> str | None:
     if reason or not in_scope or relation not in _RESTRICTING or lies_outside(tree, word, head):
         return reason
     spelling = tree.spellings[word]
-    if spelling in cues.EMPHASIS and not (spelling in cues.DEGREES and tree.cues[word - 1] & cues.NEGATION):
+    merely = spelling == "just" and tree.tags[head] != "VERB"  # "not with just that" is not "not with that"
+    if spelling in cues.EMPHASIS and not (spelling in cues.DEGREES and (tree.cues[word - 1] & cues.NEGATION or merely)):
         return None
     return "limits a denial, ban or condition"
 

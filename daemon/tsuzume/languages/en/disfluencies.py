@@ -28,6 +28,7 @@ _GOVERNING = word_set(
 )
 _SUBJECTS = word_set("i we he she they")
 _OBJECT_OPENERS = word_set("how who what where why which that it him her them me this")
+_AFTER_RELATIVE = word_set("and or personally well already best about is are has will")  # sellers you know and trust
 _OBJECTS = word_set("you it this")
 _SMALL = word_set("DET ADP PRON AUX PART SCONJ CCONJ")
 _KEPT_CUES = cues.NEGATION | cues.CONDITION | cues.HEDGE | cues.BOUND | cues.UNIVERSAL
@@ -116,6 +117,8 @@ def _suspects(words: Sequence[Word], spellings: Sequence[str]) -> Iterator[tuple
     for at, spelling in enumerate(spellings[:-1]):
         word, following = words[at], words[at + 1]
         governed = at and words[at - 1].after == " " and spellings[at - 1] in _GOVERNING
+        if at and words[at - 1].after == " " and words[at - 1].tag == "NOUN" and spelling == "you":
+            governed = not _AFTER_RELATIVE.isdisjoint(spellings[at + 2 : at + 3])
         if spelling in _FILLER_OPENERS and not governed:
             yield from ((at, at + n, "filler") for n in (1, 2) if tuple(spellings[at : at + n]) in FILLERS)
         if word.tag in _SMALL and not cues.cues_of(spelling, word.lemma) & _KEPT_CUES:

@@ -14,6 +14,8 @@ def why_neighbour(tree: Tree, word: int, head: int) -> str | None:
             return "the claim's frame"
         if clauses.is_condition(tree, word):
             return "condition"
+    if tree.relations[head] == "flat":
+        head = tree.heads[head]  # "Simon and" is "Paul Simon and"
     opening = tree.first[word]
     if not tree.punctuated and word > head and tree.finite[head] and clauses.is_comment(tree, word):
         return None

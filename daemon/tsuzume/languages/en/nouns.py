@@ -8,6 +8,7 @@ _SETTING = cues.SETTINGS | {"by"}
 _CLAUSAL = word_set("after before since as until with")
 _PERCEIVING = word_set("show see find hear watch have leave keep catch")
 _CAUSES = word_set("despite due because amid thanks")
+_ANYBODY = word_set("man woman person people victim")
 _EMPTY = word_set("one thing way something part side half end")
 
 
@@ -32,7 +33,9 @@ def _why_adjective(tree: Tree, word: int, head: int) -> str | None:
     spelling, beside = tree.spellings[word], word + 1 == head
     counted = tree.spellings[tree.first[head]] in ("a", "an") and tree.words[head].detail == "NNS"  # a few days
     empty = tree.lemmas[head] in _EMPTY or tree.tags[head] not in NOMINALS
-    verbal = tree.tags[word] == "VERB"
+    verbal = tree.tags[word] == "VERB" or (
+        spelling.endswith("ed") and tree.relations[head] == "nsubj"
+    )  # the exiled king
     # In "it is a rare breed" and "despite falling sales", the adjective is what is being said.
     asserted = tree.subjects[head] >= 0 or tree.lemmas[tree.heads[head]] in ("become", "remain")
     alone = beside and tree.last[head] == head
@@ -43,8 +46,8 @@ def _why_adjective(tree: Tree, word: int, head: int) -> str | None:
 
 
 def _identifies(tree: Tree, noun: int) -> bool:
-    """As in "he is the man who"."""
-    copular = tree.subjects[noun] >= 0 or tree.relations[noun] == "xcomp"
+    """As in "he is the man who", or "they are looking for the man who"."""
+    copular = tree.subjects[noun] >= 0 or tree.relations[noun] == "xcomp" or tree.lemmas[noun] in _ANYBODY
     return copular and any(tree.spellings[k] in ("the", "one") for k in tree.dependents(noun, "det", "nummod"))
 
 

@@ -37,8 +37,10 @@ def far_reaching(tree: Tree) -> Iterator[int]:
         opens = first == 0 or tree.paused[first - 1] or not tree.punctuated
         if (opens or match[0].startswith(("unless", "except", "on", "in case", "in the"))) and not credit:
             yield first + match[0].count(" ")
-    if tree.spellings[0] in ("were", "had", "should") and tree.words[-1].after[:1] != "?":
-        yield from [k for k in _following(tree, 0, 8) if tree.tags[k] == "VERB"][:1]  # were the dam to fail
+    for word in range(tree.count - 2) if tree.words[-1].after[:1] != "?" else ():
+        inverted = word == 0 or (tree.paused[word - 1] and tree.tags[word + 1] in ("DET", "PRON"))
+        if inverted and tree.spellings[word] in ("were", "had", "should"):
+            yield from [k for k in _following(tree, word, 8) if tree.tags[k] == "VERB"][:1]  # were the dam to fail
 
 
 def _following(tree: Tree, word: int, reach: int) -> Iterator[int]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from tsuzume.languages.brackets import moved_marks, pairs
+from tsuzume.languages.en.cues import SAYING
 from tsuzume.languages.en.tagging import FINITE, starts_clause
 from tsuzume.languages.en.tokens import ends_sentence, word_set
 from tsuzume.languages.pack import Word
@@ -34,6 +35,8 @@ def _pause(words: Sequence[Word], left: int, right: int, open_comma: bool) -> st
         governs = before.tag in ("VERB", "PRON") and not starts_clause(words, right)
         modifies = governs or (before.tag in ("ADJ", "NUM") and after.tag in ("NOUN", "ADJ", "NUM", "PROPN"))
         modifies &= after.tag not in ("CCONJ", "SCONJ")
+        credited = words[-1].lemma in SAYING or words[-2].lemma in SAYING  # "…, the agency reported Tuesday"
+        modifies &= not (credited and after.tag in _OPENS_SUBJECT and before.lemma not in SAYING)
         if not open_comma and (modifies or (after.tag not in _OPENS_CLAUSE and after.detail not in ("VB", "VBG"))):
             return ""
     elif (predicate and not open_comma) or (own and before.tag == "ADJ" and after.tag == "NOUN"):

@@ -13,7 +13,8 @@ from tsuzume.languages.pack import Word
 LONGEST_SLIP = 9  # words
 # Terms that can only announce a correction, and terms that are often ordinary words.
 _PLAIN = (
-    "or rather|make that|scratch that|my mistake|my bad|beg your pardon|i beg your pardon|i misspoke|"
+    "(?:actually|no) make it|or rather|make that|"
+    "scratch that|my mistake|my bad|beg your pardon|i beg your pardon|i misspoke|"
     "let me correct (?:that|myself)|let me rephrase(?: that)?|(?:or )?i should (?:say|have said)|(?:or )?should i say|"
     "i meant(?: to say)?|i mean to say|that should be|no wait|wait no|no sorry|sorry no|actually no|no actually|"
     "i stand corrected|what am i saying|i tell a lie|let me (?:try|say) that again|let me start again|no it isn't|"

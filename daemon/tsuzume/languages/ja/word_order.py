@@ -23,6 +23,8 @@ def word_order_ties(tree: Tree) -> Iterator[Need]:
             yield index, next(predicates, len(tree.phrases) - 1), needs.FRAME
         if phrase.tail.endswith(("はなく", "はなくて", "じゃなく", "じゃなくて")):
             yield index, index + 1, "what is said instead"
+        if phrase.content == "非常" and following.core.lemma in ("強い", "激しい"):
+            yield index + 1, index, "a class in weather warnings"
         if phrase.tail == "から" and not phrase.predicate:
             yield from _range(tree, index)
         if (
