@@ -134,7 +134,7 @@ def main() -> None:
     parser.add_argument("--peer", type=Path, help="whisperlivekit-server, in an environment of its own")
     parser.add_argument("--model", default="openai/whisper-base")
     parser.add_argument("--lang", nargs="+", default=["ja", "en"])
-    parser.add_argument("--seconds", type=float, default=100)
+    parser.add_argument("--seconds", type=float, default=80)
     arguments = parser.parse_args()
     for lang in arguments.lang:
         clip = clips.load(arguments.data, lang, arguments.seconds)
