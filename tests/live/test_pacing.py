@@ -161,3 +161,13 @@ def test_a_producer_idle_for_twenty_minutes_is_heard_whole():
     studio.say(BULLETIN["ja"][0])
     assert studio.texts()[1] == BULLETIN["ja"][0]
     assert studio.captions()[1].now == pytest.approx(1200, abs=2)
+
+
+@pytest.mark.parametrize("lang", ["ja", "en"])
+@pytest.mark.parametrize("times", [(), (0, 18)], ids=["untimed", "timed"])
+def test_each_sentence_of_one_long_final_gets_its_reading_time(lang, times):
+    studio = Studio(lang)
+    studio.say(load_language(lang).join(BULLETIN[lang]), *times)
+    notes = [event.notes["standard"] for event in studio.stored]
+    assert len(notes) == len(BULLETIN[lang])
+    assert max(note.rate for note in notes) < 1.5 * Level().rate(lang)

@@ -60,11 +60,10 @@ class Rhythm(msgspec.Struct, frozen=True, array_like=True):
         room = spoken + min(max(0.0, start - since), _PAUSE_COUNTED if timed else _UNTIMED_PAUSE_COUNTED)
         rooms, lengths = (*self.rooms, room)[-_REMEMBERED:], (*self.lengths, length)[-_REMEMBERED:]
         queue = self.queue if ready == self.ready else 0.0
-        due = ready + max(0.0, queue - 2 * LAG)
         # One that is late already gains nothing by hurrying.
         soon = room if delay > 2 * LAG else sorted(rooms)[int(len(rooms) * _SHORT)]
         pace = sum(lengths) / max(sum(rooms), 0.1)
-        turn = Turn(ready, due, room, soon, min(max(0.0, delay), _DELAY_COUNTED), pace)
+        turn = Turn(ready, ready + queue, room, soon, min(max(0.0, delay), _DELAY_COUNTED), pace)
         return Rhythm(max(end, since), ready, queue + spoken, rooms, lengths), turn
 
 
