@@ -8,7 +8,7 @@ import signal
 import pytest
 
 from tests.serving import PATIENCE, eventually
-from tests.speech.sounds import TINY, bulletin, write_wave
+from tests.speech.sounds import TINY, bulletin, silence, write_wave
 
 LINES = ["𠮷野家でｶﾌｪ☕を飲みました。", "はい。", "はい。", "明日は雨が降りません。"]
 
@@ -133,3 +133,18 @@ def test_a_recording_is_sent_as_sound(start_daemon, run, tmp_path):
     recording = write_wave(tmp_path / "Weather.WAV", bulletin())
     assert run("send", recording, "--speed", 8, "--url", f"{daemon.ws}/ingest/voice?lang=en") == (0, "", "")
     assert "north of the country tomorrow" in " ".join(spoken(daemon, "voice"))
+
+
+@pytest.mark.system
+def test_sound_is_captioned_once_across_a_restart(start_daemon, tsuzume, tmp_path):
+    daemon = start_daemon(flags=["--model", TINY.model])
+    recording = write_wave(tmp_path / "weather.wav", (bulletin() + silence(1)) * 4)
+    with daemon.connect("/captions/voice") as viewer:
+        sender = tsuzume("send", recording, "--speed", 2, "--url", f"{daemon.ws}/audio/voice?lang=en")
+        viewer.receive("caption")
+    daemon.stop()
+    daemon.start()
+    assert sender.wait(PATIENCE) == 0, sender.stderr.read()
+    # The restart may cut one word in two, and Whisper may make anything of its halves.
+    said = " ".join(spoken(daemon, "voice")).lower()
+    assert [said.count(word) for word in ("will", "north", "country", "tomorrow")].count(4) >= 3, said

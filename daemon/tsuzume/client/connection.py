@@ -16,7 +16,7 @@ from websockets.frames import CloseCode
 from tsuzume.client.address import Address
 from tsuzume.commands import Done, Held, Review, State, Unheld
 from tsuzume.errors import InputError
-from tsuzume.messages import Ack, Caption, Correction, Draft, Error, Hello, Message, Retraction
+from tsuzume.messages import Ack, Caption, Correction, Draft, Error, Hello, Message, Retraction, Utterance
 
 FIRST_PATIENCE = 5.0  # seconds; enough for a daemon that was started just before us
 PAUSE = 0.5  # before reconnecting, lest a daemon that keeps hanging up be hammered
@@ -24,8 +24,15 @@ _LOOPBACK = ("127.0.0.1", "::1", "localhost")
 
 Notify = Callable[[str], None]
 
+
+class Heard(Message):
+    """What the daemon's recogniser made of the sound, if `echo=1` asked for it."""
+
+    utterance: Utterance
+
+
 _decoder = msgspec.json.Decoder(
-    Ack | Error | Hello | Caption | Correction | Retraction | Draft | State | Review | Held | Unheld | Done
+    Ack | Heard | Error | Hello | Caption | Correction | Retraction | Draft | State | Review | Held | Unheld | Done
 )
 stamina.instrumentation.set_on_retry_hooks([])
 
@@ -50,12 +57,17 @@ async def replies(socket: ClientConnection) -> AsyncIterator[Message]:
         yield last
 
 
+def stopped(closed: ConnectionClosed) -> bool:
+    """Whether the daemon shut down in good order, so that its every reply has arrived."""
+    return closed.rcvd is not None and closed.rcvd.code in (CloseCode.NORMAL_CLOSURE, CloseCode.GOING_AWAY)
+
+
 @dataclass
 class Connection:
     address: Address
     notify: Notify
     patience: float | None = None  # seconds to go on trying after a break; None is for ever
-    breaks: int = 0
+    breaks: int = 0  # in which the daemon had no chance to say how far it had got
 
     async def converse(self, url: Callable[[], str], talk: Callable[[ClientConnection], Awaitable[None]]) -> None:
         """Call `talk` on one socket after another, until it returns."""
@@ -63,8 +75,8 @@ class Connection:
         while True:
             try:
                 return await talk(socket)
-            except ConnectionClosed:
-                self.breaks += 1
+            except ConnectionClosed as closed:
+                self.breaks += not stopped(closed)
                 self.notify("the connection was lost; reconnecting")
             finally:
                 await socket.close()

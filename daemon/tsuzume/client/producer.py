@@ -12,12 +12,14 @@ from msgspec.structs import replace
 from websockets.asyncio.client import ClientConnection
 from websockets.exceptions import ConnectionClosed
 
-from tsuzume.client.connection import Connection, replies
+from tsuzume.client.connection import Connection, Heard, replies, stopped
 from tsuzume.errors import InputError
 from tsuzume.messages import Ack, Error, Flush, Utterance
+from tsuzume.speech.settings import BYTES_PER_SECOND, SAMPLE_RATE
 
 WINDOW = 256  # finals that may await their acknowledgement
 END = "end"
+KEPT_SOUND = 600 * BYTES_PER_SECOND  # more than the daemon and the sockets between can hold unrecognised
 # After these the rest is still worth sending. Any other error ends the connection, or the attempt.
 _LOSSES = ("audio_skipped", "internal_error")
 
@@ -51,11 +53,38 @@ async def send_text(connection: Connection, events: AsyncIterable[Utterance | Fl
 
 
 async def send_sound(connection: Connection, chunks: AsyncIterable[bytes], lang: str | None) -> None:
-    """Sound is not acknowledged, so what the daemon had not yet recognised when a connection broke may be lost."""
+    """A restart of the daemon loses nothing. After any other break, what it had not yet recognised may be lost."""
     frames = (_Frame(chunk, kept=False) async for chunk in chunks)
-    await _Sender(connection).send(frames, [_Frame(f'{{"type":"flush","id":"{END}"}}', END)], "audio", lang=lang)
+    last = [_Frame(f'{{"type":"flush","id":"{END}"}}', END)]
+    await _Sender(connection).send(frames, last, "audio", lang=lang, echo="1")
     if connection.breaks:
         raise InputError("the connection broke on the way, so some of the sound may not have been captioned")
+
+
+class _Unheard:
+    """The sound sent on one connection since the last word that the daemon settled."""
+
+    def __init__(self) -> None:
+        self._sound, self._start = bytearray(), 0
+
+    def add(self, chunk: bytes) -> None:
+        self._sound += chunk
+        self._drop((len(self._sound) - KEPT_SOUND) // 2 * 2)
+
+    def heard_until(self, seconds: float) -> None:
+        self._drop(2 * round(seconds * SAMPLE_RATE) - self._start)
+
+    def chunks(self) -> list[bytes]:
+        return [bytes(self._sound[k : k + BYTES_PER_SECOND]) for k in range(0, len(self._sound), BYTES_PER_SECOND)]
+
+    def carry_over(self) -> None:
+        """A new connection counts its seconds from the start of what is kept."""
+        self._start = 0
+
+    def _drop(self, count: int) -> None:
+        count = min(max(count, 0), len(self._sound))
+        del self._sound[:count]
+        self._start += count
 
 
 class _Sender:
@@ -65,6 +94,7 @@ class _Sender:
         self._connection = connection
         self._unsent: asyncio.Queue[_Frame] = asyncio.Queue(WINDOW)
         self._unanswered: deque[_Frame] = deque()
+        self._unheard = _Unheard()
         self._answered = asyncio.Event()
         self._lost, self._stored = False, True
 
@@ -105,13 +135,21 @@ class _Sender:
                     self._acknowledged(reply)
                     if reply.id == END:
                         return
+                elif isinstance(reply, Heard) and reply.utterance.final:
+                    self._unheard.heard_until(reply.utterance.end or 0.0)
+        except ConnectionClosed as closed:
+            if stopped(closed):
+                self._unheard.carry_over()
+            else:
+                self._unheard = _Unheard()  # The daemon may be captioning it still, and it must not be said twice.
+            raise
         finally:
             writer.cancel()
 
     async def _write(self, socket: ClientConnection) -> None:
         with suppress(ConnectionClosed):  # the reader deals with it
-            for frame in list(self._unanswered):
-                await socket.send(frame.data)
+            for data in [*self._unheard.chunks(), *(frame.data for frame in self._unanswered)]:
+                await socket.send(data)
             while True:
                 while len(self._unanswered) >= WINDOW and any(frame.id for frame in self._unanswered):
                     self._answered.clear()
@@ -119,6 +157,8 @@ class _Sender:
                 frame = await self._unsent.get()
                 if frame.kept:
                     self._unanswered.append(frame)
+                elif isinstance(frame.data, bytes):
+                    self._unheard.add(frame.data)
                 await socket.send(frame.data)
 
     def _acknowledged(self, ack: Ack) -> None:
