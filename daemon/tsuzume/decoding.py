@@ -27,6 +27,7 @@ SLACK = 0.02
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _CONTROL = re.compile("[\x00-\x1f\x7f-\xa0\u2028\u2029\ufeff\ufffe\uffff]")
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
+_FLUSH = re.compile(r'\s*\{\s*"type"\s*:\s*"flush"\s*\}\s*')
 _ALL_BUT_BRACKETS = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[^"\[\]{}]++')
 
 
@@ -69,6 +70,8 @@ class Decoder:
             text = (frame if isinstance(frame, str) else frame.decode()).removeprefix("\ufeff")
         except UnicodeDecodeError as error:
             raise DecodeError(f"the message is not UTF-8 text (byte {error.start})") from None
+        if _FLUSH.fullmatch(text):
+            return [Flush()]  # whatever the dialect, which would otherwise ignore it or take it for speech
         if self._is_json and _too_deep(text):
             raise DecodeError(f"a message may be nested at most {MAX_DEPTH} deep", "too_deep")
         with blaming(self.name):

@@ -110,3 +110,8 @@ def test_a_damaged_message_is_refused_or_sound(seed, data):
 @given(st.sampled_from(dialect_names()), st.binary(max_size=20) | texts | st.text('{}[]":,0.-> \nA', max_size=30))
 def test_any_frame_is_refused_or_sound(name, frame):
     assert_sound(name, frame)
+
+
+@pytest.mark.parametrize("dialect", dialect_names())
+def test_flush_is_understood_in_every_dialect(dialect):
+    assert Decoder(dialect).decode('{"type": "flush"}\n') == [Flush()]
