@@ -62,7 +62,8 @@ class Journal:
             self._erased.clear()
         if self.problem:
             return False
-        self._waiters.append(stored := asyncio.get_running_loop().create_future())
+        stored: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
+        self._waiters.append(stored)
         return await stored
 
     async def erased(self) -> None:

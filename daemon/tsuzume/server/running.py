@@ -80,7 +80,8 @@ async def _serve(config: Config, load: Callable[[], Config], application: Applic
     if any(listener.family == socket.AF_UNIX for listener in sockets):
         raise InputError("socket activation needs a TCP socket")
     addresses = [listener.getsockname()[:2] for listener in sockets]
-    site = Site(config, _address(*addresses[0], secure=bool(context)), all(is_loopback(host) for host, _ in addresses))
+    host, port = addresses[0]
+    site = Site(config, _address(host, port, secure=bool(context)), all(is_loopback(own) for own, _ in addresses))
     site.most_viewers = _most_files() * 15 // 16
     viewers.install(site)
     monitoring.install(site)
@@ -202,7 +203,7 @@ class Discreet(logging.Formatter):
 
     def formatException(self, ei: Any) -> str:
         kind, _, place = ei
-        return "".join(traceback.format_tb(place)) + kind.__name__
+        return "".join(traceback.format_tb(place)) + str(kind.__name__)
 
 
 def _start_logging() -> None:

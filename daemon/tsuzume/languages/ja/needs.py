@@ -115,7 +115,9 @@ def _qualifies(tree: Tree, dependent: int, head: int) -> str | None:
         return FRAME  # うそをついて, 条件として
     if phrase.tail.startswith("から") and tree.quantities[head]:
         return "a range"
-    if quantity == role.AMOUNT and (kind in (role.ADVERB, role.CASE) or (kind == role.GENITIVE and head == dependent + 1)):
+    if quantity == role.AMOUNT and (
+        kind in (role.ADVERB, role.CASE) or (kind == role.GENITIVE and head == dependent + 1)
+    ):
         return "the amount"
     if (
         phrase.content not in ("これ", "ここ")
