@@ -110,3 +110,24 @@ async def test_untimed_text_is_read_out_a_sentence_at_a_time(timeline):
 @pytest.mark.parametrize(("speed", "times"), [(1, [0, 0.1, 0.2]), (float("inf"), [0, 0, 0])])
 async def test_sound_plays_in_real_time_or_at_once(timeline, speed, times):
     assert [time for time, _ in await timeline(playing.sounded, [bytes(3200)] * 3, speed)] == times
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        ["The bridge is closed,", "as of 3.5 hours", "ago. It opens later."],
+        ["橋 は 閉鎖 中、", "あす の 朝 まで", "通れ ませ ん。"],
+    ],
+)
+def test_a_long_final_with_timed_words_is_sent_in_parts(parts):
+    words, time = [], 0.0
+    for part in parts:
+        for word in part.split():
+            words.append(RecognisedWord(word.rstrip(",.、。"), time, time + 1))
+            time += 1
+        time += 0.5 * (part[-1] not in ",、")
+    whole = Utterance(" ".join(parts), start=0.0, end=words[-1].end, words=words)
+    sent = list(playing.with_times([whole], "en"))
+    assert [part.text for part in sent] == parts
+    assert [word for part in sent for word in part.words] == words
+    assert all((part.start, part.end) == (part.words[0].start, part.words[-1].end) for part in sent)

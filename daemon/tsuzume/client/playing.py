@@ -16,6 +16,9 @@ from tsuzume.speech.settings import BYTES_PER_SECOND
 READ_AHEAD = 600  # items; a minute of sound, which a microphone may need while the daemon is away
 NEW_RECORDING = 30.0  # seconds by which times must go back to be another recording's, and not an overlap
 WATCHABLE = 4.0  # the greatest speed at which drafts are of use
+LONG_FINAL = 10.0  # seconds; a batch recogniser's may hold minutes of speech, which no live one would keep back
+SHORTEST_PART, BREATH = 2.0, 0.3  # seconds
+_CLOSING_MARKS = ",.;:?!)”、。？！」』）"
 
 T = TypeVar("T")
 
@@ -45,7 +48,10 @@ async def read_in_thread(items: Iterable[T]) -> AsyncIterator[T]:
 
 
 def with_times(events: Iterable[Utterance | Flush], lang: str) -> Iterator[Utterance | Flush]:
-    """Text with no times is taken as spoken without a break at the language's usual rate, as `condense` takes it."""
+    """Text with no times is taken as spoken without a break at the language's usual rate, as `condense` takes it.
+
+    A long final whose words have times comes in parts.
+    """
     reached = 0.0
     for event in events:
         pieces: Iterable[Utterance | Flush] = [event]
@@ -54,6 +60,8 @@ def with_times(events: Iterable[Utterance | Flush], lang: str) -> Iterator[Utter
             from tsuzume.live.recorded import timed
 
             pieces = timed(event, reached, load_language(lang))
+        elif isinstance(event, Utterance) and event.final and (event.end or 0.0) - (event.start or 0.0) > LONG_FINAL:
+            pieces = _parts(event)
         for piece in pieces:
             if isinstance(piece, Utterance):
                 reached = max(reached, piece.end or 0.0)
@@ -85,17 +93,39 @@ async def sounded(chunks: AsyncIterable[bytes], speed: float) -> AsyncIterator[b
         yield chunk
 
 
+def _word_ends(utterance: Utterance) -> Iterator[tuple[int, int, float]]:
+    """For each timed word but the last: how many words and characters have been said with it, and by when."""
+    said = 0
+    for count, word in enumerate(utterance.words[:-1], 1):
+        found = utterance.text.find(word.word, said, said + len(word.word) + 8)
+        if found >= 0:
+            said = found + len(word.word)
+            if word.end is not None and word.end < (utterance.end or 0.0):
+                yield count, said, word.end
+
+
 def _partials(utterance: Utterance) -> Iterator[Utterance]:
     """At most five for each second of speech."""
-    said, last = 0, utterance.start or 0.0
-    for word in utterance.words[:-1]:
-        found = utterance.text.find(word.word, said, said + len(word.word) + 8)
-        if found < 0:
-            continue
-        said = found + len(word.word)
-        if word.end is not None and last + 0.2 <= word.end < (utterance.end or 0.0):
-            last = word.end
-            yield replace(utterance, text=utterance.text[:said], id=None, final=False, end=word.end, words=[])
+    last = utterance.start or 0.0
+    for _, said, end in _word_ends(utterance):
+        if end >= last + 0.2:
+            last = end
+            yield replace(utterance, text=utterance.text[:said], id=None, final=False, end=end, words=[])
+
+
+def _parts(utterance: Utterance) -> Iterator[Utterance]:
+    """Cut at punctuation and pauses. The daemon joins the parts again, and decides where captions end."""
+    text, words = utterance.text, utterance.words
+    first, begin, start = 0, 0, utterance.start or 0.0
+    for count, said, end in _word_ends(utterance):
+        stop = len(text) - len(text[said:].lstrip(_CLOSING_MARKS))
+        resumed = min(max(end, words[count].start or 0.0), utterance.end or end)
+        # English is cut only at a space, since the daemon puts one between finals.
+        apart = text[stop : stop + 1] == " " or not text[stop - 1].isascii()
+        if apart and end - start >= SHORTEST_PART and (text[stop - 1] in _CLOSING_MARKS or resumed - end >= BREATH):
+            yield replace(utterance, text=text[begin:stop].strip(), start=start, end=end, words=words[first:count])
+            first, begin, start = count, stop, resumed
+    yield replace(utterance, text=text[begin:].strip(), start=start, words=words[first:])
 
 
 async def _until(moment: float) -> None:
