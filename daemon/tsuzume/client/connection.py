@@ -59,7 +59,7 @@ async def replies(socket: ClientConnection) -> AsyncIterator[Message]:
 
 def stopped(closed: ConnectionClosed) -> bool:
     """Whether the daemon shut down in good order, so that its every reply has arrived."""
-    return closed.rcvd is not None and closed.rcvd.code in (CloseCode.NORMAL_CLOSURE, CloseCode.GOING_AWAY)
+    return closed.rcvd is not None and closed.rcvd.code == CloseCode.GOING_AWAY
 
 
 @dataclass

@@ -10,6 +10,7 @@ from typing import Annotated, Literal
 
 import msgspec
 from websockets.exceptions import ConnectionClosed
+from websockets.frames import CloseCode
 
 from tsuzume.decoding import MAX_NAME
 from tsuzume.messages import Ack, Error, Flush, Message, Utterance
@@ -59,6 +60,8 @@ async def running(site: Site, channels: Channels) -> AsyncIterator[None]:
                 await session.run()
             finally:
                 sessions.remove(session)
+        if session.stopped:
+            await peer.dismiss(CloseCode.GOING_AWAY, "stopping")
 
     # The console, which holds an operator's token, can be the microphone.
     site.socket("/audio/<path:channel>", Right.PRODUCER | Right.OPERATOR, audio)
@@ -85,6 +88,7 @@ class _Session:
         self._site, self._peer, self._producer, self._stream, self._echo = site, peer, producer, stream, echo
         self._flush_ids: deque[str | int | None] = deque()
         self._over = asyncio.Event()
+        self.stopped = False  # by the daemon
 
     async def run(self) -> None:
         """Returns once all the sound is captioned, which may be after the producer has hung up."""
@@ -96,6 +100,7 @@ class _Session:
             self._over.set()
 
     async def finish(self) -> None:
+        self.stopped = True
         self._stream.end()
         await self._over.wait()
 
