@@ -124,6 +124,13 @@ def test_held_captions_are_fixed_or_dropped_before_they_air_and_an_edit_outlives
     assert aired(daemon, "held") == ["1回50ミリです。", "本日は晴れです。"]
 
 
+def test_the_microphone_follows_the_channels_language(daemon, visit):
+    page = console(daemon, visit, "switched")
+    expect(page.locator("#draft")).to_have_attribute("lang", "ja")
+    daemon.say("switched", "Good evening.", lang="en")
+    expect(page.get_by_label("Language spoken")).to_have_value("en")
+
+
 def test_the_microphone_is_captioned(start_daemon, browser, tmp_path):
     daemon = start_daemon('[tokens]\noperator = "operator-secret"', flags=["--model", TINY.model])
     sound = write_wave(tmp_path / "speech.wav", silence(0.5) + bulletin() + silence(2))

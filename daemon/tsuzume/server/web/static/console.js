@@ -114,6 +114,9 @@ function showState(state) {
   byId("paused").hidden = !paused;
   byId("pause").firstElementChild.textContent = paused ? words.resume : words.pause;
   byId("pause").classList.toggle("primary", paused);
+  // The microphone follows a change of the channel's language; otherwise the operator's choice stands.
+  const { lang: before } = byId("draft");
+  if (before && before !== state.lang && !byId("spoken").disabled) byId("spoken").value = state.lang;
   byId("draft").lang = state.lang;
   if (document.activeElement !== hold) hold.value = state.hold;
   const terms = state.glossary.map(({ term, heard }) => {
