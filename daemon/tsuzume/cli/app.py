@@ -2,6 +2,7 @@
 
 import sys
 from importlib import import_module
+from typing import Annotated
 
 import typer
 
@@ -14,9 +15,23 @@ COMMANDS = (
 )
 
 
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"tsuzume {version('tsuzume')}")
+        raise typer.Exit
+
+
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
+) -> None:
+    """Live broadcast captions, condensed so that people can keep up."""
+
+
 def build(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
     app = typer.Typer(rich_markup_mode=None, pretty_exceptions_enable=False, add_completion=False, no_args_is_help=True)
-    app.callback(help="Live broadcast captions, condensed so that people can keep up.")(lambda: None)
+    app.callback()(_options)
     for name in names:
         command = import_module(f"tsuzume.cli.{name.replace('-', '_')}").command
         if isinstance(command, typer.Typer):

@@ -42,6 +42,7 @@ _QUALIFIERS = (
         ruled cleared acquitted untrue wrong myth hoax drill think thought seems appears plan plans planned"""
     )
 )
+_TAKE_ANSWERS = word_set("say says said vote voted both all doing feeling went treated")
 _CONJUNCTIONS = word_set("and but so because cause 'cause then although though whereas")
 _SUBJECTS = word_set("i we you he she it they there that this")
 _OPENERS = word_set("in on at with for after before during since which who where when while and but or so because")
@@ -131,7 +132,8 @@ class EnglishBreaks(Breaks):
             return Gap.WEAK if punctuated and not _dangles(before[-1]) else Gap.BOUND
         if _dangles(before[-1]) and not punctuated and (stop < 0.8 or _negative(after[0])):
             return Gap.BOUND
-        if pair[0].tag == "NUM" and after[0] == "no":
+        answers = after[0] in ("no", "yes", "well") and before[-1] in _TAKE_ANSWERS and not punctuated
+        if answers or (pair[0].tag == "NUM" and after[0] == "no"):
             return Gap.BOUND
         if stop > 0.6 and not punctuated:
             return Gap.SENTENCE

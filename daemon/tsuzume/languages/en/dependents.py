@@ -33,7 +33,7 @@ def why_needed(tree: Tree, word: int, head: int, in_scope: bool) -> str | None:
     if relation == "cc" and word > 0 and not tree.paused[word - 1]:
         return "grammar"
     if relation in ("discourse", "vocative", "cc", "appos"):
-        return "negation" if tree.below[word] & cues.OVERTURNING and word > 0 else None
+        return "negation" if tree.below[word] & cues.OVERTURNING and (word > 0 or tree.spellings[1] == "to") else None
     if relation == "advmod":
         reason = adverbials.why_adverb(tree, word, head)
     elif relation in ("amod", "compound", "nmod:desc"):

@@ -21,6 +21,8 @@ def why_premodifier(tree: Tree, word: int, head: int) -> str | None:
         return "grammar"
     if cues.is_number(spelling) or (spelling in ("several", "many", "certain") and tree.relations[head] == "nsubj"):
         return "the amount"
+    if tree.lemmas[word] in cues.TIMES and tree.tags[word - 1] in ("ADP", "SCONJ"):
+        return "grammar"  # in "until monday people should stay", the day is no modifier of "people"
     if tree.relations[word] == "amod":
         return _why_adjective(tree, word, head)
     if tree.tags[word] == "PROPN":

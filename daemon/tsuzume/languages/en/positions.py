@@ -13,6 +13,7 @@ _VOWEL_SOUND = re.compile(r"(?!uni(?![mnd])|us[aeu]|uti|eu|one|once|ur[ai]|uk)[a
 _FAR_REACHING = re.compile(
     r"\b(?:unless|except|excepting|(?:apart|aside) from|other than|save for|only (?:if|when|for|after|in|with)|"
     r"according to|provided|providing|assuming|supposing|failing|barring|(?:as|so) long as|insofar|or else|every time|"
+    r"in (?:exchange|return) for \w+|once (?:\w+'(?:s|re|ve)|(?:\w+ ){1,2}(?:is|are|has|have))|"
     r"in the event|in case of|on condition|on the understanding|subject to|(?:under|in|at|on) no|"
     r"for (?:anyone|anybody|those|people) (?:who|with|over|under)|had (?:the|it|he|she|they|we) \S* ?(?:not )?been)\b"
 )
@@ -35,7 +36,7 @@ def far_reaching(tree: Tree) -> Iterator[int]:
         source = tree.heads[first]
         credit = tree.spellings[first] == "according" and source < tree.count and clauses.is_credit(tree, source)
         opens = first == 0 or tree.paused[first - 1] or not tree.punctuated
-        if (opens or match[0].startswith(("unless", "except", "on", "in case", "in the"))) and not credit:
+        if (opens or match[0].startswith(("unless", "except", "on", "in "))) and not credit:
             yield first + match[0].count(" ")
     for word in range(tree.count - 2) if tree.words[-1].after[:1] != "?" else ():
         inverted = word == 0 or (tree.paused[word - 1] and tree.tags[word + 1] in ("DET", "PRON"))
@@ -52,7 +53,7 @@ def _following(tree: Tree, word: int, reach: int) -> Iterator[int]:
 
 def _reason(tree: Tree, word: int) -> str | None:
     cue, tag = tree.cues[word], tree.tags[word]
-    if cue & cues.NEGATION and tag != "INTJ":
+    if cue & cues.NEGATION and (tag != "INTJ" or tree.spellings[word + 1] in ("to", "way")):
         return "negation"
     if cue & cues.HEDGE and tag in ("ADV", "AUX", "ADJ"):
         return "hedge"

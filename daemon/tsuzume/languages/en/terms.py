@@ -127,10 +127,19 @@ def _neighbours(tree: Tree) -> Iterator[tuple[int, int, str]]:
             titled = spellings[left] in _RANKS and tree.relations[left] == "nmod:desc" and tree.heads[left] == right
             if "+" not in words[left].detail and not titled:
                 yield left, right, "one name"
-        elif (spellings[left], spellings[right]) in _PHRASES:
+        elif (spellings[left], spellings[right]) in _PHRASES or (
+            spellings[left].endswith("day") and spellings[right] in ("morning", "afternoon", "evening", "night")
+        ):
             yield left, right, "one term"
         elif spellings[left] in _UNSPECIFIED and words[right].detail == "PRP" and tags[right + 1] == "VERB":
             yield left, right + 1, "says which ones"  # people you know
+        elif (
+            tags[left] == "NOUN"
+            and spellings[right : right + 3] == ["you", "know", "and"]
+            and right + 3 < tree.count
+            and not tree.paused[right + 1]
+        ):
+            yield left, right + 3, "says which ones"
         elif tags[left] == "NOUN" and _is_misread(tree, right):
             yield left, right + 1, "the parse is unsure of it"
         elif tags[left] == "PROPN" and tags[right] == "NUM":

@@ -78,9 +78,12 @@ def _reverses(tree: Tree, index: int) -> bool:
 
 
 def _names_the_scene(tree: Tree, index: int) -> bool:
-    """A place that is the first and only name in the sentence's main clause."""
+    """A place that is the sentence's only name, as in 大阪で or 九州の南部では."""
     named = [k for k, phrase in enumerate(tree.phrases) if any(word.tag == "PROPN" for word in phrase.words)]
-    return named == [index] and any("地名" in word.detail for word in tree.phrases[index].words)
+    own = len(named) == 1 and (
+        named[0] == index or (tree.heads[named[0]] == index and tree.phrases[index].tail == "では")
+    )
+    return own and any("地名" in word.detail for word in tree.phrases[named[0]].words)
 
 
 def _qualifies(tree: Tree, dependent: int, head: int) -> str | None:

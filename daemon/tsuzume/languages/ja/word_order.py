@@ -10,6 +10,7 @@ from tsuzume.languages.ja.tree import Tree
 
 Need = tuple[int, int, str]  # if this phrase stays, so must that one, because
 
+_POLITE = ("ます", "ました", "ません", "です", "でした")
 _BEFORE_AMOUNT = re.compile("^(?:もう|さらに|あと|[日週月年]に?|[1１一](?:日|年|時間|週間|[かヶカ]月|分)に?)$|から$")
 
 
@@ -49,9 +50,11 @@ def _both_ways(first: int, second: int, reason: str) -> tuple[Need, Need]:
 
 def _statements(tree: Tree) -> Iterator[Need]:
     """What comes before a whole statement belongs to it, and a closing remark cannot stand in its place."""
-    statement = None
+    statement, punctuated = None, any(phrase.comma for phrase in tree.phrases)
     for index, kind in enumerate(tree.roles):
-        if kind != role.CLAUSE or tree.is_preamble(index):
+        # With no commas, the parse may take a sentence's polite ending for a modifier of the next one's first word.
+        run_on = kind == role.RELATIVE and tree.phrases[index].tail.endswith(_POLITE) and not punctuated
+        if not run_on and (kind != role.CLAUSE or tree.is_preamble(index)):
             continue
         if tree.is_quoted_by_next(index):
             yield from _both_ways(index, index + 1, needs.FRAME)
@@ -86,7 +89,8 @@ def _range(tree: Tree, start: int) -> Iterator[Need]:
 def _bounds(tree: Tree, index: int) -> Iterator[Need]:
     """A number and the word beside it that says how to read it: 千箱|近く, もう|1組, 月に|450円, 駅から|2キロ."""
     phrase = tree.phrases[index]
-    if tree.quantities[index] and not phrase.tail and tree.core_cues[index + 1] & cues.BOUND:
+    unitless = phrase.last.tag == "NUM" and not phrase.last.after  # 三十分 may have been read as 三 and 十分
+    if unitless or (tree.quantities[index] and not phrase.tail and tree.core_cues[index + 1] & cues.BOUND):
         yield from _both_ways(index, index + 1, needs.BOUND)
     leads = tree.core_cues[index] & cues.BOUND or _BEFORE_AMOUNT.search(phrase.content + phrase.tail)
     if leads and tree.quantities[index + 1] == role.AMOUNT and not phrase.comma:
