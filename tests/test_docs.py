@@ -96,7 +96,7 @@ def examples():
             yield pytest.param([block.content for block in blocks], id=str(page.relative_to(ROOT)))
 
 
-@pytest.mark.parametrize("blocks", examples())
+@pytest.mark.parametrize("blocks", list(examples()))
 def test_python_examples_run_and_print_what_they_say(blocks, capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = {}

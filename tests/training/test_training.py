@@ -88,7 +88,10 @@ def test_own_treebank_trains_a_grammar_and_reports_its_accuracy(tmp_path):
 
 def test_own_references_change_what_is_kept_and_can_be_evaluated(tmp_path):
     def record(place):
-        return {"text": f"きのう{place}で火事がありました。", "references": ["きのう火事がありました。"] * 2}
+        return {
+            "text": f"今週、市長はゆっくり{place}を歩きました。",
+            "references": [f"今週、市長は{place}を歩きました。"] * 2,
+        }
 
     references = write_records(tmp_path / "own.jsonl", [record(place) for place in PLACES * 5])
     assert run("train", "scores", references, "-o", tmp_path / "models").returncode == 0

@@ -35,7 +35,8 @@ def _is_discourse(tree: Tree, word: int, head: int) -> bool:
     spelling = tree.spellings[word]
     if word > head:
         return spelling == "too" or (spelling == "as" and tree.spellings[word + 1] == "well")
-    return spelling in ("right", "first", "next", "yet") and not tree.cues[word - 1] & cues.NEGATION
+    determined = tree.tags[word - 1] == "DET" or tree.words[word - 1].detail == "PRP$"  # its first paid executive
+    return spelling in ("right", "first", "next", "yet") and not determined and not tree.cues[word - 1] & cues.NEGATION
 
 
 def why_adverb(tree: Tree, word: int, head: int) -> str | None:

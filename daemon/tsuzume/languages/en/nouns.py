@@ -64,6 +64,10 @@ def why_postmodifier(tree: Tree, word: int, head: int) -> str | None:
     if relation == "nmod:unmarked":
         dated = tree.lemmas[word] in cues.TIMES and tree.spellings[tree.first[word]] not in ("a", "an", "each", "every")
         return None if dated or tree.tags[word] == "PRON" else "the amount"
+    bare = head - tree.first[head] <= 2 and not tree.dependents(head, "amod", "compound")
+    vague = (tree.lemmas[head] in _ANYBODY and tree.relations[head] != "nsubj") or tree.subjects[head] >= 0
+    if relation.startswith("acl") and bare and vague:
+        return "says which one"  # looking for a man who; it is a nation that
     if relation == "acl" and marker in ("that", "whether"):
         return "completes the noun"
     if relation == "acl:relcl" and (tree.words[tree.first[head]].detail[0] == "W" or _identifies(tree, head)):

@@ -47,7 +47,7 @@ def _pause(words: Sequence[Word], left: int, right: int, open_comma: bool) -> st
 def _full_stop(words: Sequence[Word], opening: int, left: int, right: int) -> str:
     """The mark that ends the sentence, if one lies among these words. A deleted tag question takes its own along."""
     for at in range(left, right):
-        if words[at].after != " " and ends_sentence(words[at]) and (stop := _STOPS.search(words[at].after)):
+        if words[at].after.strip(". ") != "," and ends_sentence(words[at]) and (stop := _STOPS.search(words[at].after)):
             asks = words[opening].tag == "AUX" or words[opening].detail[0] == "W"
             tagged = any("," in word.after for word in words[left:at])
             return "." if "?" in stop[0] and tagged and not asks else stop[0]

@@ -29,6 +29,7 @@ _UNSPECIFIED = word_set("people someone somebody anyone anybody those everything
 _DAYS = word_set("today tonight yesterday tomorrow")
 _IN_TERMS = word_set("NOUN PROPN ADJ")
 _PHRASES = {
+    *(("ahead", "of"), ("addition", "to"), ("prior", "to")),
     *(("no", "longer"), ("no", "one"), ("far", "from"), ("apart", "from"), ("other", "than"), ("rather", "than")),
     *(("instead", "of"), ("at", "least"), ("at", "most"), ("at", "all"), ("off", "limits"), ("of", "course")),
     *(("as", "well"), ("so", "far"), ("anything", "but"), ("all", "but"), ("yet", "to"), ("not", "only")),

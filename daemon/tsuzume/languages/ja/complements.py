@@ -54,6 +54,8 @@ def _completes_noun(tree: Tree, modifier: int, head: int) -> bool:
         or (kind == role.GENITIVE and tree.quantities[head] == role.AMOUNT)
     ):
         return True
+    if kind == role.GENITIVE and noun.content[0] in "各両全":
+        return True
     if kind == role.LIST or noun.core.tag != "NOUN":
         return False
     bare = noun.anchor == noun.start

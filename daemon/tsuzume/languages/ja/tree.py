@@ -62,7 +62,7 @@ class Tree:
                 core |= cues.HOLLOW
             if content[0] in _NEGATIVE_PREFIXES and not core & cues.EMPHASIS:
                 core |= cues.MODIFIER
-            if content[-1] in _SUFFIXES and len(content) > 2 and (content[-1] == "比" or len(phrase.core.text) == 1):
+            if content[-1] in _SUFFIXES and len(content) > 2 and (content[-1] in "比初" or len(phrase.core.text) == 1):
                 core |= _SUFFIXES[content[-1]]
             found = core | kinds(content + phrase.tail, 0)
             for word in phrase.words:

@@ -78,7 +78,7 @@ def trims(tree: Tree) -> Iterator[tuple[int, int]]:
     """Spans of words, each within one phrase."""
     words, kinds = tree.words, cues.cue_table()
     for span in parenthesised(words):
-        aside = words[span.start].before in "(（" and words[span[-1]].text not in ("%", "％")
+        aside = words[span.start].before in "(（" and words[span[-1]].text not in ("%", "％", "当時", "予定")
         if aside and not any(
             kinds.get(words[k].lemma, 0) & (cues.NEGATION | cues.BAN | cues.DENIAL | cues.HEDGE | cues.CONDITION)
             for k in span
@@ -160,6 +160,9 @@ def _joins_next_noun(tree: Tree, index: int) -> bool:
         (phrase.tail == "の" or (phrase.tail == "な" and phrase.content.endswith("的")))
         and opening.tag == "NOUN"
         and not tree.quantities[index]
+        and "副詞可能" not in phrase.core.detail
+        and phrase.content != "自分"
+        and not following.words[0].before
         and not tree.core_cues[index] & (cues.HOLLOW | cues.BOUND | cues.MODIFIER)
         and all(_KANJI.fullmatch(text) for text in (phrase.content[-2:], following.content[:2]))
     )

@@ -24,6 +24,14 @@ def word_order_ties(tree: Tree) -> Iterator[Need]:
             yield index, next(predicates, len(tree.phrases) - 1), needs.FRAME
         if phrase.tail.endswith(("はなく", "はなくて", "じゃなく", "じゃなくて")):
             yield index, index + 1, "what is said instead"
+        if (
+            not phrase.tail
+            and not phrase.last.after
+            and phrase.core.tag == "NOUN"
+            and not tree.quantities[index]
+            and "地名" in following.words[0].detail
+        ):
+            yield from _both_ways(index, index + 1, "one name")  # 南部アフリカ
         if phrase.content == "非常" and following.core.lemma in ("強い", "激しい"):
             yield index + 1, index, "a class in weather warnings"
         if phrase.tail == "から" and not phrase.predicate:
@@ -81,8 +89,10 @@ def _gapped_subjects(tree: Tree) -> Iterator[Need]:
 def _range(tree: Tree, start: int) -> Iterator[Need]:
     """The two ends of AからBまで stay or go together."""
     for end, following in pairwise(range(start + 1, min(start + 6, len(tree.phrases)))):
-        if tree.phrases[end].tail.startswith("まで") or tree.phrases[following].core.lemma == "掛ける":
+        if tree.phrases[end].tail.startswith("まで") or tree.phrases[following].content in ("かけ", "掛け"):
             yield from _both_ways(start, end, "a range")
+            if not tree.phrases[end].tail.startswith("まで"):
+                yield following, end, "a range"
             return
 
 
@@ -99,10 +109,14 @@ def _bounds(tree: Tree, index: int) -> Iterator[Need]:
 
 def _superlatives(tree: Tree, index: int) -> Iterator[Need]:
     """日本人として初めて and 初の南米での開催 are false without the field they are first in."""
-    phrase, reason = tree.phrases[index], "what it is first or most among"
-    sets_the_field = phrase.tail.endswith(("で", "では", "として", "としては")) or not (phrase.tail or phrase.comma)
-    if tree.cues[index + 1] & cues.EXTREME and sets_the_field:
-        yield from _both_ways(index, index + 1, reason)
+    reason = "what it is first or most among"
+    for earlier in range(index, -1, -1) if tree.cues[index + 1] & cues.EXTREME else ():
+        phrase = tree.phrases[earlier]
+        bare = not (phrase.tail or phrase.comma)
+        if bare or phrase.tail.endswith(("で", "では", "として", "としては")):
+            yield from _both_ways(earlier, index + 1, reason)
+        if not bare:
+            break
     if tree.cues[index] & cues.EXTREME and tree.roles[index] == role.GENITIVE:
         for sibling in tree.dependents[tree.heads[index]]:
             if sibling != index and tree.roles[sibling] in (role.GENITIVE, role.CASE):
