@@ -106,6 +106,8 @@ def _qualifies(tree: Tree, dependent: int, head: int) -> str | None:
         return CONDITION
     if phrase.predicate and "まで" in phrase.tail:
         return CONDITION
+    if kind == role.RELATIVE and any(tree.phrases[k].tail == "までに" for k in tree.dependents[dependent]):
+        return "the period it covers"  # あすの朝までに降る雨
     if core & cues.MODIFIER or (own & cues.MODIFIER and kind in ADNOMINAL and not quantity):
         return "modifier that changes the meaning"
     if own & cues.BOUND and role.AMOUNT in (quantity, tree.quantities[head], tree.quantities[dependent + 1]):
