@@ -79,8 +79,7 @@ class Decoder:
 
 
 def _too_deep(frame: str) -> bool:
-    # Siblings add no depth, so this bound settles nearly every real message.
-    if frame.count("{") + frame.count("[") - frame.count("},") - frame.count("],") <= MAX_DEPTH:
+    if frame.count("{") + frame.count("[") <= MAX_DEPTH:
         return False
     steps = (1 if bracket in "[{" else -1 for bracket in _ALL_BUT_BRACKETS.sub("", frame))
     return any(depth > MAX_DEPTH for depth in accumulate(steps))

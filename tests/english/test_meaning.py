@@ -24,6 +24,9 @@ CASES = [
     ("The House of Commons rejected the plan after a long debate.", "house", "house of commons"),
     ("She is the first woman in Europe to win the prize twice.", "first woman", "in europe"),
     ("Both the union and the company welcomed the ruling on Tuesday.", "both", "union and the company"),
+    ("So far, there have been no reports of any injuries in the town.", "injuries", "so far"),
+    ("Paul Simon and his wife were arrested after a dispute at their home.", "were", "and his wife"),
+    ("the mushrooms are edible once they're fully cooked as any forager will tell you", "edible", "cooked"),
     ("You can pay by card or leave a cheque at the desk.", "pay", "or leave"),
 ]
 

@@ -17,6 +17,9 @@ _FAR_REACHING = re.compile(
     r"in the event|in case of|on condition|on the understanding|subject to|(?:under|in|at|on) no|"
     r"for (?:anyone|anybody|those|people) (?:who|with|over|under)|had (?:the|it|he|she|they|we) \S* ?(?:not )?been)\b"
 )
+_FOR_NOW = re.compile(
+    r"\b(?:(?:so|thus) far|as yet|to date|for now|at (?:present|the moment|this (?:stage|point|time)))\b"
+)
 _CONTENT = word_set("NOUN PROPN VERB ADJ NUM")
 # Each with how many words later its verb may come.
 _NEGATIVE_SUBJECTS = {"no": 6, "neither": 8, "none": 12, "nobody": 8, "nothing": 8, "few": 8, "without": 2}
@@ -38,6 +41,8 @@ def far_reaching(tree: Tree) -> Iterator[int]:
         opens = first == 0 or tree.paused[first - 1] or not tree.punctuated
         if (opens or match[0].startswith(("unless", "except", "on", "in "))) and not credit:
             yield first + match[0].count(" ")
+    if any(cue & cues.NEGATION for cue in tree.cues):  # "so far, no injuries" does not say there are none
+        yield from (text.count(" ", 0, match.end()) for match in _FOR_NOW.finditer(text))
     for word in range(tree.count - 2) if tree.words[-1].after[:1] != "?" else ():
         inverted = word == 0 or (tree.paused[word - 1] and tree.tags[word + 1] in ("DET", "PRON"))
         if inverted and tree.spellings[word] in ("were", "had", "should"):
