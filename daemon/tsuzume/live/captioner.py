@@ -180,11 +180,11 @@ def _at_least_half(candidates: Candidates, budget: int) -> Condensed:
     result = candidates.within(budget)
     half = least_length(candidates.verbatim_length)
     if result.length < half and len(candidates.sentences) == 1:
-        # A phrase goes whole or not at all, so the nearest length may be a little under half.
+        # A phrase goes whole or not at all, so a little under half will do. Less than that, the rate gives way instead.
         sentence = candidates.sentences[0]
         scores = sentence.paths.scores.tolist()
         lengths = (length for length, score in enumerate(scores) if score > float("-inf"))
-        length = min(lengths, key=lambda length: (max(0.8 * half - length, length - budget, 0), -scores[length]))
+        length = min(lengths, key=lambda size: (max(0.8 * half - size, 0), max(size - budget, 0), -scores[size]))
         return candidates.caption(sentence.kept(length), budget)
     return result
 

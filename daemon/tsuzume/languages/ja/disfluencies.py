@@ -40,8 +40,10 @@ def _hesitations(words: Sequence[Word]) -> Iterator[int]:
         ):
             filler_at = position
             yield position
-        elif word.text == "です" and position and position + 2 < len(words) and words[position + 1].text == "ね":
+        elif word.text == "です" and position and position + 1 < len(words) and words[position + 1].text == "ね":
             previous = words[position - 1]
+            if position + 2 == len(words) and previous.text not in ("は", "が", "を", "も"):
+                continue  # 三時からですね is a whole answer
             # ですね in mid-sentence, after a particle or a filler, only holds the floor.
             if (
                 (previous.tag in ("ADP", "CCONJ", "ADV") and previous.text not in ("そう", "どう"))

@@ -82,7 +82,8 @@ def _heirs(tree: Tree, dependent: int, likely: list[int]) -> list[int]:
         leading = dependent < head - 1 and (
             head_role == role.SOURCE or (head_role == role.CLAUSE and tree.is_preamble(head))
         )
-        shared = kind == role.SUBJECT and (chained or leading)
+        retopicalised = any(k > head and tree.phrases[k].last.text == "は" for k in tree.dependents[above])
+        shared = kind == role.SUBJECT and (chained or (leading and not retopicalised))
         listed = (
             kind == role.LIST
             and bool(phrase.tail or phrase.comma)
