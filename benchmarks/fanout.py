@@ -69,10 +69,10 @@ class Crowd:
             viewer.close()
 
 
-def measure(name, pid, port, path, viewers, messages):
-    alone = resident_megabytes(pid)
-    address = f"ws://127.0.0.1:{port}{path}"
-    with connect(address, proxy=None, max_queue=None) as producer, closing(Crowd(port, viewers)) as crowd:
+def crowd_costs(pid, port, producer, viewers, messages):
+    """A table row of what each message costs a server with a crowd; then CPU µs a delivery, idle MB and µs a join."""
+    alone, joining = resident_megabytes(pid), cpu_seconds(pid)
+    with closing(Crowd(port, viewers)) as crowd:
         cpu, waits = cpu_seconds(pid), []
         for message in messages:
             sent = time.perf_counter()
@@ -82,7 +82,14 @@ def measure(name, pid, port, path, viewers, messages):
             time.sleep(0.05)
         each = (cpu_seconds(pid) - cpu) / len(messages) / viewers * 1e6
         memory = (resident_megabytes(pid) - alone) * 1024 / viewers
-    print(f"{name:30}{each:8.1f}{statistics.median(waits):12.0f}{max(waits):10.0f}{memory:12.0f}", flush=True)
+    row = f"{each:8.1f}{statistics.median(waits):12.0f}{max(waits):10.0f}{memory:12.0f}"
+    return row, each, alone, (cpu - joining) / viewers * 1e6
+
+
+def measure(name, pid, port, path, viewers, messages):
+    with connect(f"ws://127.0.0.1:{port}{path}", proxy=None, max_queue=None) as producer:
+        row, each, _, _ = crowd_costs(pid, port, producer, viewers, messages)
+    print(f"{name:30}{row}", flush=True)
     return each
 
 

@@ -15,15 +15,15 @@ import socket
 import statistics
 import tempfile
 import time
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from pathlib import Path
 
 import aiomqtt
 import uvloop
 from websockets.asyncio.server import broadcast, serve
 
-from benchmarks.fanout import Crowd
-from benchmarks.load import Speaker, cpu_seconds, percentile, resident_megabytes
+from benchmarks.fanout import Crowd, crowd_costs
+from benchmarks.load import Speaker, percentile
 from tests.outputs.broker import Mosquitto
 from tests.outputs.parts import table
 from tests.serving import Daemon, eventually
@@ -32,20 +32,8 @@ TOPIC = "tsuzume/captions/stadium/standard"
 
 
 def measure(name, pid, port, producer, viewers, sentences):
-    alone, joining = resident_megabytes(pid), cpu_seconds(pid)
-    with closing(Crowd(port, viewers)) as crowd:
-        cpu, waits = cpu_seconds(pid), []
-        for sentence in sentences:
-            sent = time.perf_counter()
-            producer.send(sentence)
-            crowd.wait_for_caption()
-            waits.append(1000 * (time.perf_counter() - sent))
-            time.sleep(0.05)
-        each = (cpu_seconds(pid) - cpu) / len(sentences) / viewers * 1e6
-        memory = (resident_megabytes(pid) - alone) * 1024 / viewers
-    join = (cpu - joining) / viewers * 1e6
-    row = f"{each:8.1f}{statistics.median(waits):12.0f}{max(waits):10.0f}{memory:12.0f}{alone:10.0f}{join:10.0f}"
-    print(f"{name:30}{row}", flush=True)
+    row, _, alone, join = crowd_costs(pid, port, producer, viewers, sentences)
+    print(f"{name:30}{row}{alone:10.0f}{join:10.0f}", flush=True)
 
 
 def hand_made(listener, broker_port, options):

@@ -18,8 +18,6 @@ TOPIC_WORTH = 1.0
 LEAD_WORTH = 2.0
 # The cost of each nat by which a shortening falls below its sentence's likeliest caption.
 TRIM_COST = 2.0
-# How much of a caption's reward for length an abstract does without.
-TERSENESS = 1.0
 
 
 def summarize(condenser: Condenser, sentences: Iterable[str], ratio: float) -> Summary:
@@ -72,7 +70,8 @@ def length_scores(condenser: Condenser, texts: Sequence[Candidates]) -> list[Flo
         if sentence.scorer.keep is None:  # the paper's formula already weighs one sentence against another
             options.append(np.concatenate(([0.0], scores[1:])))
             continue
-        terse = scores - TERSENESS * sentence.scorer.formula.length * np.arange(len(scores))
+        # An abstract does without a caption's reward for filling its budget.
+        terse = scores - sentence.scorer.formula.length * np.arange(len(scores))
         worth = LEAST_WORTH + TOPIC_WORTH * topical[place] / most + LEAD_WORTH / (place + 1)
         options.append(worth * np.arange(len(scores)) + TRIM_COST * (terse - terse.max()))
         options[-1][0] = 0.0

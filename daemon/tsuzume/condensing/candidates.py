@@ -71,18 +71,15 @@ class Candidates:
         """The length of the shortest faithful caption."""
         return sum(int((sentence.paths.scores > -np.inf).argmax()) for sentence in self.sentences)
 
-    def lengths_within(self, budget: int) -> list[int]:
-        """Each sentence's length under the budget. While the speech fits, only disfluencies go."""
-        scores = [sentence.paths.scores for sentence in self.sentences]
-        if budget >= self.fluent_length:
-            return [len(options) - 1 for options in scores]
-        return share_in_blocks(scores, budget)
-
     def within(self, budget: int) -> Condensed:
-        """The best faithful caption that fits, or else the shortest one, marked as over budget."""
+        """The best faithful caption that fits, or else the shortest one, marked as over budget.
+
+        While the speech fits, only disfluencies go.
+        """
         if budget >= self.fluent_length:
             return self.caption([word for sentence in self.sentences for word in sentence.fluent], budget)
-        lengths = zip(self.sentences, self.lengths_within(budget), strict=True)
+        shares = share_in_blocks([sentence.paths.scores for sentence in self.sentences], budget)
+        lengths = zip(self.sentences, shares, strict=True)
         return self.caption([word for sentence, length in lengths for word in sentence.kept(length)], budget)
 
     def at_ratio(self, ratio: float) -> Condensed:

@@ -1,8 +1,8 @@
 """Why a verb or adjective cannot stay without an adverb, a prepositional phrase or an adverbial clause."""
 
 from tsuzume.languages.en import clauses, cues
-from tsuzume.languages.en.tokens import word_set
 from tsuzume.languages.en.tree import Tree
+from tsuzume.languages.word_lists import word_set
 
 OFTEN_FINAL = 12  # percent of its uses; a verb or adjective that ends a clause this often needs no complement
 _SETTING = cues.SETTINGS | {"by"}

@@ -8,9 +8,10 @@ import numpy as np
 
 from tsuzume.languages.arrays import Floats, Ints
 from tsuzume.languages.breaks import Breaks, Ending, Gap
-from tsuzume.languages.en.tokens import spell, word_set
+from tsuzume.languages.en.tokens import spell
 from tsuzume.languages.network import Network, code, table, windows
 from tsuzume.languages.pack import Word
+from tsuzume.languages.word_lists import word_set
 
 # The boundary model sees these words around a gap, and tells no mark from a comma from a full stop.
 OFFSETS = (-3, -2, -1, 0, 1, 2)

@@ -1,8 +1,8 @@
 """Which clauses can stand without the clause above them, and which cannot be left out of it."""
 
 from tsuzume.languages.en import cues
-from tsuzume.languages.en.tokens import word_set
 from tsuzume.languages.en.tree import AUXILIARIES, Tree
+from tsuzume.languages.word_lists import word_set
 
 _POINTING_BACK = word_set("it that this they he she these those which such both neither")
 _CONFIRMING = word_set("true confirm verify prove case happen evidence proof so correct right sure certain believe")

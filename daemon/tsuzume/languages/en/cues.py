@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from tsuzume.languages.en.tokens import word_set
+from tsuzume.languages.word_lists import word_set
 
 NEGATION, REVERSING, HEDGE, CONDITION, CLAIM, DENIAL, MODIFIER, BOUND, UNIVERSAL, META = (1 << k for k in range(10))
 OVERTURNING = NEGATION | CLAIM | DENIAL

@@ -3,8 +3,8 @@
 from tsuzume.languages.en import adverbials, cues, nouns
 from tsuzume.languages.en.neighbours import why_neighbour
 from tsuzume.languages.en.scope import lies_outside
-from tsuzume.languages.en.tokens import word_set
 from tsuzume.languages.en.tree import Tree
+from tsuzume.languages.word_lists import word_set
 
 _ALWAYS = {
     **dict.fromkeys(("nsubj", "csubj", "expl"), "its subject"),

@@ -10,9 +10,10 @@ from tsuzume.languages.en import cues
 from tsuzume.languages.en.lexicon import Lexicon
 from tsuzume.languages.en.repairs import find_repairs
 from tsuzume.languages.en.tagging import OFFSETS, word_rows
-from tsuzume.languages.en.tokens import ends_sentence, spell, word_set
+from tsuzume.languages.en.tokens import ends_sentence, spell
 from tsuzume.languages.network import Network, windows
 from tsuzume.languages.pack import Word
+from tsuzume.languages.word_lists import word_set
 
 LONGEST_REPEAT = 12  # words
 LONGEST_NUMBER = 6  # copies of one number; more than this is a recogniser's loop

@@ -1,8 +1,8 @@
 """Why a word cannot stay without a conjunct or a clause beside it."""
 
 from tsuzume.languages.en import clauses, cues
-from tsuzume.languages.en.tokens import word_set
 from tsuzume.languages.en.tree import NOMINALS, Tree
+from tsuzume.languages.word_lists import word_set
 
 _COUNTING = word_set("both respectively")
 _OPEN_ENDS = word_set("so whatever something anything not")

@@ -1,8 +1,8 @@
 """Why a noun cannot stay without a modifier before or after it."""
 
 from tsuzume.languages.en import clauses, cues
-from tsuzume.languages.en.tokens import word_set
 from tsuzume.languages.en.tree import NOMINALS, Tree
+from tsuzume.languages.word_lists import word_set
 
 _SETTING = cues.SETTINGS | {"by"}
 _CLAUSAL = word_set("after before since as until with")

@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from tsuzume.languages.en import clauses, cues
 from tsuzume.languages.en.tagging import DASH, PAUSE
-from tsuzume.languages.en.tokens import word_set
 from tsuzume.languages.en.tree import AUXILIARIES, Need, Tree
+from tsuzume.languages.word_lists import word_set
 
 _VOWEL_SOUND = re.compile(r"(?!uni(?![mnd])|us[aeu]|uti|eu|one|once|ur[ai]|uk)[aeiou]|hour|hon[eo]|heir")
 _FAR_REACHING = re.compile(

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from tsuzume.languages.brackets import moved_marks, pairs
 from tsuzume.languages.en.cues import SAYING
 from tsuzume.languages.en.tagging import FINITE, starts_clause
-from tsuzume.languages.en.tokens import ends_sentence, word_set
+from tsuzume.languages.en.tokens import ends_sentence
 from tsuzume.languages.pack import Word
+from tsuzume.languages.word_lists import word_set
 
 _STOPS = re.compile(r"[.?!]+")
 _PAUSE = re.compile(r"[,;:—–]|--| - ")

@@ -7,8 +7,9 @@ from math import inf
 from tsuzume.languages.en import cues
 from tsuzume.languages.en.lexicon import COLUMNS, Lexicon
 from tsuzume.languages.en.tagging import FINITE, starts_clause
-from tsuzume.languages.en.tokens import ends_sentence, word_set
+from tsuzume.languages.en.tokens import ends_sentence
 from tsuzume.languages.pack import Word
+from tsuzume.languages.word_lists import word_set
 
 LONGEST_SLIP = 9  # words
 # Terms that can only announce a correction, and terms that are often ordinary words.

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from tsuzume.languages.en import clauses, cues
-from tsuzume.languages.en.tokens import word_set
 from tsuzume.languages.en.tree import Need, Tree
+from tsuzume.languages.word_lists import word_set
 
 _SINGLING = word_set("first second third last same only")
 

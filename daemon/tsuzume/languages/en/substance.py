@@ -5,8 +5,8 @@ from itertools import accumulate
 
 from tsuzume.languages.en import cues
 from tsuzume.languages.en.lexicon import COLUMNS
-from tsuzume.languages.en.tokens import word_set
 from tsuzume.languages.en.tree import Need, Tree
+from tsuzume.languages.word_lists import word_set
 
 LESSER_STATEMENT = 0.6  # a clause with less than this share of the weightiest one's substance is no caption alone
 WIDEST_GAP = 0.65  # no one deletion takes more than this share of the sentence's substance

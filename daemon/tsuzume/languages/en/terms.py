@@ -6,8 +6,8 @@ from itertools import pairwise
 from tsuzume.languages.brackets import pairs
 from tsuzume.languages.en import cues
 from tsuzume.languages.en.tagging import COLUMNS
-from tsuzume.languages.en.tokens import word_set
 from tsuzume.languages.en.tree import Tree
+from tsuzume.languages.word_lists import word_set
 
 LONGEST_TITLE = 5  # words in quotes; a shorter quotation is a name or a slogan, as is a verbless one twice as long
 _PROPER = COLUMNS.index("proper")

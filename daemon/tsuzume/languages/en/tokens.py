@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from tsuzume.languages.pack import Word
+from tsuzume.languages.word_lists import word_set
 
 _CORE = r"(?:(?<![\w.-])[-−+±~≈<>≤≥#.](?=[$£€¥]?\d))?[$£€¥]?\w(?:\S*\w)?[\u0300-\u036f]*[%°+#]?"
 _WORD = re.compile(_CORE)
@@ -13,10 +14,6 @@ _DIGITS = re.compile(r"\d[\d,.]*")
 _INITIALS = re.compile(r"(?:[^\W\d]\.)+[^\W\d]|[A-HJ-Z]|Ph\.D")
 _FULL_STOP = re.compile(r"[!?]|(?<!\.)\.(?!\.)")
 _STRAY_SPACE = re.compile(r" (?=[,.;:!?]+(?: |$)|(?:['’](?:s|re|ve|ll|d|m)|n['’]t)\b)")
-
-
-def word_set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
 
 
 TITLES = word_set("mr mrs ms dr prof st mt gen sen rep gov lt col sgt capt cpl maj adm rev hon pres supt det insp vs v")

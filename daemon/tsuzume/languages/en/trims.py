@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from tsuzume.languages.en import cues
-from tsuzume.languages.en.tokens import word_set
 from tsuzume.languages.en.tree import AUXILIARIES, NOMINALS, Tree
+from tsuzume.languages.word_lists import word_set
 
 SURE_HEAD = 0.65  # a shortcut rests on one dependency, which must be this likely
 _BE = word_set("is are was were")

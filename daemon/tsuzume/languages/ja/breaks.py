@@ -7,11 +7,7 @@ from tsuzume.languages.breaks import Breaks, Ending, Gap
 from tsuzume.languages.ja import cues
 from tsuzume.languages.ja.tokens import COMMAS, FILLER
 from tsuzume.languages.pack import Word
-
-
-def _set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
+from tsuzume.languages.word_lists import word_set
 
 _COMMAS = frozenset(COMMAS)
 _FUNCTION_TAGS = ("ADP", "AUX", "SCONJ", "PART")
@@ -47,14 +43,16 @@ _REPAIR = re.compile(
     r"(?:あっ?)?(?:いや|いえ|いいえ|もとい|失礼|訂正|正しくは|間違[えい]|違[ういっ]|す[みい]ません|ごめん"
     r"|じゃな[くいか]|ではな[くい]|というか|ていうか)"
 )
-_GREETINGS = _set("はい いいえ ええ うん こんにちは こんばんは さようなら おはよう ありがとう")
+_GREETINGS = word_set("はい いいえ ええ うん こんにちは こんばんは さようなら おはよう ありがとう")
 # Words that finish the phrase before them: 〜て いる, 〜に すぎない, 〜と 思う.
-_HELPERS = _set(
+_HELPERS = word_set(
     """居る 有る 無い 為る 成る 出来る 御座る 下さる 頂く 貰う 呉れる 仕舞う 置く 見る 行く 来る 参る 欲しい 良い
     過ぎる 得る 兼ねる 難い 言う 思う 限る 知れる 致す おる いく いける 駄目 結構 大丈夫 構う"""
 )
-_FORMAL_NOUNS = _set("場合 際 とき 時 こと 事 もの ため 為 とおり 通り ところ 結果 方 うえ 上 わけ 以上 限り 関係 はず")
-_UNREAL = _set("ば たら なら か かも らしい そう よう でしょう だろう はず たい")
+_FORMAL_NOUNS = word_set(
+    "場合 際 とき 時 こと 事 もの ため 為 とおり 通り ところ 結果 方 うえ 上 わけ 以上 限り 関係 はず"
+)
+_UNREAL = word_set("ば たら なら か かも らしい そう よう でしょう だろう はず たい")
 
 
 def _tail(words: Sequence[Word], end: int) -> str:

@@ -15,6 +15,7 @@ from tsuzume.languages.brackets import pairs
 from tsuzume.languages.ja.tokens import COMMAS, FILLER, FULL_STOPS
 from tsuzume.languages.network import Network, code, table, windows
 from tsuzume.languages.pack import Word
+from tsuzume.languages.word_lists import word_set
 
 FUNCTION_TAGS = frozenset({"ADP", "AUX", "SCONJ", "PART"})
 NOMINAL_TAGS = frozenset({"NOUN", "PROPN", "NUM", "PRON", "X", "SYM"})
@@ -22,31 +23,11 @@ COMPOUND_COLUMNS = ("lemma", "detail", "initial", "final")
 COMPOUND_SLOTS = ("b2", "b1", "a1", "a2")  # the words before and after the junction
 
 _PAUSE = re.compile(f"[{COMMAS}{FULL_STOPS}…‥―]")
-_AFTER_TE = frozenset(
-    [
-        "居る",
-        "有る",
-        "おる",
-        "おく",
-        "置く",
-        "仕舞う",
-        "来る",
-        "行く",
-        "見る",
-        "下さる",
-        "頂く",
-        "貰う",
-        "呉れる",
-        "上げる",
-        "参る",
-        "いらっしゃる",
-        "欲しい",
-        "遣る",
-        "無い",
-        "御座る",
-    ]
+_AFTER_TE = word_set(
+    "居る 有る おる おく 置く 仕舞う 来る 行く 見る 下さる 頂く 貰う 呉れる 上げる 参る いらっしゃる 欲しい 遣る 無い "
+    "御座る"
 )
-_LIGHT_VERBS = frozenset(["為る", "出来る", "致す", "下さる", "頂く", "申し上げる", "願う", "申す", "為さる", "賜る"])
+_LIGHT_VERBS = word_set("為る 出来る 致す 下さる 頂く 申し上げる 願う 申す 為さる 賜る")
 # No phrase starts inside a match of these.
 _CONSTRUCTION = re.compile(
     r"に(?:つい|つき|おい|おき|おけ|よっ|より|よる|よれ|対し|対す|関し|関す|とっ|とり|際し|わたっ|わたり|違いな|過ぎ|すぎ|ほかなら)"

@@ -6,11 +6,10 @@ from tsuzume.languages.ja.chunking import FUNCTION_TAGS, NOMINAL_TAGS
 from tsuzume.languages.ja.repairs import slips
 from tsuzume.languages.ja.tokens import FILLER
 from tsuzume.languages.pack import Word
+from tsuzume.languages.word_lists import word_set
 
 # Real words as well as fillers: what surrounds them decides.
-_AMBIGUOUS = frozenset(
-    ["あの", "その", "この", "まあ", "まぁ", "ま", "なんか", "こう", "え", "ええ", "あ", "う", "ん", "ほら"]
-)
+_AMBIGUOUS = word_set("あの その この まあ まぁ ま なんか こう え ええ あ う ん ほら")
 LONGEST_REPEAT = 12  # words
 
 

@@ -6,18 +6,17 @@ from tsuzume.languages.ja import cues
 from tsuzume.languages.ja import tree as role
 from tsuzume.languages.ja.complements import completes
 from tsuzume.languages.ja.tree import ADNOMINAL, Tree
+from tsuzume.languages.word_lists import word_set
 
 SCOPE_DEPTH = 2  # levels below a denial, ban or condition at which detail still limits it
 
 CONDITION, FRAME, HEDGE, BOUND = "condition", "the claim's frame", "hedge", "a number's sign, unit or bound"
 
-_AND_OR = frozenset(["及び", "並びに", "又は", "若しくは", "或いは"])
+_AND_OR = word_set("及び 並びに 又は 若しくは 或いは")
 _EXCLUSIVE = re.compile("だけ|のみ|しか|さえ|なら|であれば")
 _INSTITUTION = re.compile("(?:新聞|通信|[紙報省庁局署警会県市台所部版電相官]|関係者|[ァ-ヶーA-Za-z]{3})$")
 _OBLIGATION = re.compile("なければ|なくては|なきゃ|ねば|ざるを|かも[し知]れ|に違い|ではないか|じゃないか|ませんか")
-_QUESTION_WORDS = frozenset(
-    ["どんな", "どの", "どう", "何", "なに", "なぜ", "どこ", "誰", "いつ", "どちら", "いくら", "はい", "いいえ"]
-)
+_QUESTION_WORDS = word_set("どんな どの どう 何 なに なぜ どこ 誰 いつ どちら いくら はい いいえ")
 
 
 def why_needed(tree: Tree, dependent: int, head: int, in_scope: bool) -> str | None:

@@ -7,33 +7,14 @@ from functools import lru_cache
 from tsuzume.languages.ja import cues
 from tsuzume.languages.ja.chunking import NOMINAL_TAGS, parenthesised
 from tsuzume.languages.ja.tree import CLAUSE, ROOT, Tree
+from tsuzume.languages.pack import Word
+from tsuzume.languages.word_lists import word_set
 
 _COPULA = "です|だ|である|であります|でございます"
 _TONE = "(?:よね|ね|よ|な)?"
 _KANJI = re.compile("[一-龥々ァ-ヶー]{2,}")
 # Without its passive ending, 殺害された would turn the victim into the killer; with these nobody can be mistaken.
-_EVENTS = frozenset(
-    [
-        "実施",
-        "開催",
-        "発表",
-        "公開",
-        "予定",
-        "確認",
-        "発見",
-        "発売",
-        "放送",
-        "設置",
-        "開始",
-        "観測",
-        "決定",
-        "可決",
-        "否決",
-        "解除",
-        "延期",
-        "中止",
-    ]
-)
+_EVENTS = word_set("実施 開催 発表 公開 予定 確認 発見 発売 放送 設置 開始 観測 決定 可決 否決 解除 延期 中止")
 _PLAIN = "[るたいうくすつむぶぐだ]"
 
 # Each pattern reads a phrase's tail after a letter for its core: N noun, S noun that takes する, V verb whose stem
@@ -108,18 +89,8 @@ def trims(tree: Tree) -> Iterator[tuple[int, int]]:
             yield phrase.anchor + 1, phrase.end
         elif phrase.tail == "に" and core.lemma in ("為", "ため", "際") and tree.dependents[index]:
             yield phrase.end - 1, phrase.end
-        if core.tag == "VERB":
-            letter = "G" if "音便" in core.detail else "V"
-        else:
-            letter = (
-                "S"
-                if "サ変" in core.detail
-                else "N"
-                if (core.tag in NOMINAL_TAGS and core.text != "それ") or core.detail.startswith("形状詞")
-                else "A"
-            )
         closing = "。" if tree.roles[index] == ROOT else "、" if phrase.comma or tree.roles[index] == CLAUSE else ""
-        if spans := _tail_trims(letter + phrase.tail + closing):
+        if spans := _tail_trims(_letter(core) + phrase.tail + closing):
             # Offsets in the tail that fall between words, back from the phrase's end.
             positions, offset = {len(phrase.tail): phrase.end}, len(phrase.tail)
             for position in range(phrase.end - 1, phrase.anchor, -1):
@@ -128,6 +99,15 @@ def trims(tree: Tree) -> Iterator[tuple[int, int]]:
             yield from (
                 (positions[a], positions[b]) for a, b in spans if a in positions and b in positions and offset == 0
             )
+
+
+def _letter(core: Word) -> str:
+    """The class of a phrase's core, as `_TRIMS` reads it."""
+    if core.tag == "VERB":
+        return "G" if "音便" in core.detail else "V"
+    if "サ変" in core.detail:
+        return "S"
+    return "N" if (core.tag in NOMINAL_TAGS and core.text != "それ") or core.detail.startswith("形状詞") else "A"
 
 
 def _is_split_verb(tree: Tree, index: int) -> bool:
