@@ -6,8 +6,8 @@ import pytest
 from websockets.exceptions import InvalidStatus
 
 from tests.serving import Daemon, eventually
-from tsuzume.server.access import Access, Right
-from tsuzume.server.refusal import Refusal
+from tsuzume.server.hosting.access import Access, Right
+from tsuzume.server.hosting.refusal import Refusal
 from tsuzume.settings import load_config
 
 GUARDED = """

@@ -15,13 +15,13 @@ from tsuzume.journal import journal as journals
 from tsuzume.journal.store import Reader, Writer
 from tsuzume.live.channel import Channel
 from tsuzume.messages import Utterance
-from tsuzume.server import channels as pool
-from tsuzume.server import receipts, systemd
+from tsuzume.server.channels import pool, receipts
+from tsuzume.server.channels.desk import Desk
 from tsuzume.server.daemon import daemon, stalled_for
-from tsuzume.server.desk import Desk
-from tsuzume.server.refusal import Refusal
-from tsuzume.server.running import Discreet, background
-from tsuzume.server.site import Site
+from tsuzume.server.hosting import systemd
+from tsuzume.server.hosting.process import Discreet, background
+from tsuzume.server.hosting.refusal import Refusal
+from tsuzume.server.hosting.site import Site
 from tsuzume.settings import load_config
 
 

@@ -75,5 +75,5 @@ def test_a_viewer_cannot_keep_the_daemon_busy(daemon, channel):
 
 
 def test_the_viewers_side_loads_no_models():
-    check = "import sys, tsuzume.server.running; assert not {'numpy', 'numba', 'sudachipy'} & sys.modules.keys()"
+    check = "import sys, tsuzume.server.relay.relay; assert not {'numpy', 'numba', 'sudachipy'} & sys.modules.keys()"
     subprocess.run([sys.executable, "-c", check], check=True)

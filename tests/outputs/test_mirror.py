@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from tests.outputs.parts import said
 from tsuzume.live.events import Event
-from tsuzume.server.metrics import Metrics
+from tsuzume.server.hosting.metrics import Metrics
 from tsuzume.server.relay import mirror
 from tsuzume.server.relay.protocol import Answer, News, Place, decode
 from tsuzume.server.relay.uplink import unavailable

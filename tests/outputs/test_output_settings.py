@@ -5,7 +5,7 @@ import pytest
 
 from tests.outputs.parts import table
 from tsuzume.errors import InputError
-from tsuzume.server import outputs
+from tsuzume.server import links
 from tsuzume.settings import load_config
 
 URL = "https://127.0.0.1/closedcaption?signature=s3cr3t"
@@ -46,7 +46,7 @@ MQTT = '[mqtt]\nurl = "mqtt://me:s3cr3t@127.0.0.1"\n'
 def test_bad_settings_are_named_and_secrets_are_not(config, words, tmp_path):
     (tmp_path / "tsuzume.toml").write_text(config)
     with pytest.raises(InputError, match=words) as refusal:
-        outputs.check(load_config(tmp_path / "tsuzume.toml"))
+        links.check(load_config(tmp_path / "tsuzume.toml"))
     assert "s3cr3t" not in str(refusal.value)
 
 
@@ -56,7 +56,7 @@ def test_checking_touches_nothing(tmp_path, monkeypatch):
     config += table(type="hls", channel="news", folder=tmp_path / "hls") + "started = 2030-04-01T09:00:00+09:00\n"
     config += table(type="srt", channel="news", path=tmp_path / "a.srt")
     (tmp_path / "tsuzume.toml").write_text(config)
-    outputs.check(load_config(tmp_path / "tsuzume.toml", state_dir=tmp_path / "state"))
+    links.check(load_config(tmp_path / "tsuzume.toml", state_dir=tmp_path / "state"))
     assert [path.name for path in tmp_path.iterdir()] == ["tsuzume.toml"]
 
 

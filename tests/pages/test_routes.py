@@ -24,8 +24,8 @@ archive = false
 """
 RELAY = """
 import sys
-from tsuzume.server import pages
-from tsuzume.server.site import Site
+from tsuzume.server.web import pages
+from tsuzume.server.hosting.site import Site
 from tsuzume.settings import Config
 
 site = Site(Config(), "http://127.0.0.1:1", loopback=True)

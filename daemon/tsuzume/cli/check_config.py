@@ -13,13 +13,13 @@ def command(
 ) -> None:
     """Check a configuration, with the environment's overrides, as the daemon would read it."""
     from tsuzume.condensing.condenser import Models, load_condenser
-    from tsuzume.server import outputs
-    from tsuzume.server.running import tls_context
+    from tsuzume.server import links
+    from tsuzume.server.hosting.process import tls_context
     from tsuzume.settings import load_config
 
     path = file or config
     settings = load_config(path)
-    outputs.check(settings)
+    links.check(settings)
     if settings.tls:
         tls_context(settings.tls)
     for lang in settings.languages:

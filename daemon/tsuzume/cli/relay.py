@@ -16,8 +16,8 @@ def command(
     state_dir: Annotated[Path | None, typer.Option(help="[default: ~/.local/state/tsuzume-relay-PORT]")] = None,
 ) -> None:
     """Serve viewers with the captions that daemons put on an MQTT broker."""
+    from tsuzume.server.hosting.process import run
     from tsuzume.server.relay.relay import relay
-    from tsuzume.server.running import run
     from tsuzume.settings import Config, load_config
 
     def load() -> Config:

@@ -21,7 +21,7 @@ def command(
 ) -> None:
     """Run the daemon: speech or text in, captions out."""
     from tsuzume.server.daemon import daemon
-    from tsuzume.server.running import run
+    from tsuzume.server.hosting.process import run
     from tsuzume.settings import load_config
 
     speech = {"model": model} if model else None

@@ -7,13 +7,18 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from tsuzume.condensing.condenser import Models
 from tsuzume.decoding import Decoder
 from tsuzume.journal.journal import Journal
-from tsuzume.server import archive, audio, control, ingest, outputs, pages, systemd, upkeep
-from tsuzume.server.channels import Channels
-from tsuzume.server.measures import Measures
-from tsuzume.server.outbox import Services
-from tsuzume.server.pipeline import Workshop
-from tsuzume.server.running import background
-from tsuzume.server.site import Site
+from tsuzume.server import links
+from tsuzume.server.archive import routes as archive
+from tsuzume.server.channels import upkeep
+from tsuzume.server.channels.measures import Measures
+from tsuzume.server.channels.outbox import Services
+from tsuzume.server.channels.pipeline import Workshop
+from tsuzume.server.channels.pool import Channels
+from tsuzume.server.hosting import systemd
+from tsuzume.server.hosting.process import background
+from tsuzume.server.hosting.site import Site
+from tsuzume.server.sockets import audio, control, ingest, viewers
+from tsuzume.server.web import pages
 from tsuzume.settings import Config
 
 _STRANDED = "a channel opened while the journal could not be read, and is not archived until it falls idle"
@@ -36,10 +41,11 @@ async def daemon(site: Site) -> AsyncIterator[None]:
         _add_readings(site, channels, journal)
         ingest.install(site, channels)
         control.install(site, channels)
+        viewers.install(site)
         pages.install(site)
         # What is entered last stops first: audio, then the channels' last words, then the outputs that carry them.
         await stack.enter_async_context(archive.running(site, channels))
-        await stack.enter_async_context(outputs.running(site, channels))
+        await stack.enter_async_context(links.running(site, channels))
         stack.push_async_callback(upkeep.finish, channels)
         await stack.enter_async_context(audio.running(site, channels))
         await upkeep.resume(channels)

@@ -13,10 +13,10 @@ from tsuzume.errors import InputError
 from tsuzume.live.events import Event
 from tsuzume.messages import Caption, Correction, Cue, Retraction
 from tsuzume.plugin_api import Delivery
-from tsuzume.server.channels import Channels
-from tsuzume.server.feed import Feed
-from tsuzume.server.guests import Send, Settle
-from tsuzume.server.outbox import Update
+from tsuzume.server.channels.outbox import Update
+from tsuzume.server.channels.pool import Channels
+from tsuzume.server.hosting.feed import Feed
+from tsuzume.server.isolation.guests import Send, Settle
 from tsuzume.server.outputs.plans import Plan
 
 AMENDMENT_DELAY = 60.0  # a wrong caption is worth putting right for longer than a caption is worth showing

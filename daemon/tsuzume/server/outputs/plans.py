@@ -9,9 +9,9 @@ import msgspec
 from tsuzume.errors import InputError
 from tsuzume.live.settings import DEFAULT_LEVEL
 from tsuzume.plugin_api import Broker
-from tsuzume.server.guests import OUTPUTS, LoadOutput, Traits, parse_settings
-from tsuzume.server.isolation import cell_for
-from tsuzume.server.mqtt import server_name
+from tsuzume.server.isolation.cells import cell_for
+from tsuzume.server.isolation.guests import OUTPUTS, LoadOutput, Traits, parse_settings
+from tsuzume.server.mqtt.connection import server_name
 from tsuzume.settings import Config, channel_name
 
 

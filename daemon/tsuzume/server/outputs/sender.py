@@ -11,14 +11,14 @@ from prometheus_client import Counter
 
 from tsuzume.errors import InputError
 from tsuzume.journal.records import JournalError
-from tsuzume.server.channels import Channels
-from tsuzume.server.guests import OUTPUTS, Do, Fault, Reply, Request, Send, read_state, write_state
-from tsuzume.server.isolation import cell_for
-from tsuzume.server.metrics import PREFIX, Metrics
-from tsuzume.server.outbox import Update
+from tsuzume.server.channels.outbox import Update
+from tsuzume.server.channels.pool import Channels
+from tsuzume.server.hosting.metrics import PREFIX, Metrics
+from tsuzume.server.hosting.process import background
+from tsuzume.server.isolation.cells import cell_for
+from tsuzume.server.isolation.guests import OUTPUTS, Do, Fault, Reply, Request, Send, read_state, write_state
 from tsuzume.server.outputs.backlog import Backlog
 from tsuzume.server.outputs.plans import Plan
-from tsuzume.server.running import background
 
 FIRST_PAUSE, LONGEST_PAUSE = 0.1, 2.0
 SAVING = 1.0

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from tsuzume.live.events import Event
 from tsuzume.messages import Caption, Draft
-from tsuzume.server.feed import RECENT, Feed
-from tsuzume.server.metrics import Metrics
-from tsuzume.server.refusal import Refusal
+from tsuzume.server.hosting.feed import RECENT, Feed
+from tsuzume.server.hosting.metrics import Metrics
+from tsuzume.server.hosting.refusal import Refusal
 from tsuzume.server.relay.protocol import Answer, News, Place
 from tsuzume.server.relay.uplink import Uplink, unavailable
 

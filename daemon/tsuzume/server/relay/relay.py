@@ -8,15 +8,17 @@ from contextlib import asynccontextmanager
 from http import HTTPStatus
 
 from tsuzume.errors import InputError
-from tsuzume.server import pages, systemd
-from tsuzume.server.feed import Feed
-from tsuzume.server.mqtt import Mqtt, mqtt_settings, server_name
-from tsuzume.server.refusal import Refusal
+from tsuzume.server.hosting import systemd
+from tsuzume.server.hosting.feed import Feed
+from tsuzume.server.hosting.process import background
+from tsuzume.server.hosting.refusal import Refusal
+from tsuzume.server.hosting.site import Site
+from tsuzume.server.mqtt.connection import Mqtt, mqtt_settings, server_name
 from tsuzume.server.relay.mirror import Mirror
 from tsuzume.server.relay.protocol import News
 from tsuzume.server.relay.uplink import Uplink
-from tsuzume.server.running import background
-from tsuzume.server.site import Site
+from tsuzume.server.sockets import viewers
+from tsuzume.server.web import pages
 from tsuzume.settings import Config
 
 LINGER = 60.0
@@ -38,6 +40,7 @@ async def relay(site: Site) -> AsyncIterator[None]:
     site.health.append(lambda: uplink.problem)
     site.metrics.reading("broker_up", "0 while the [mqtt] broker cannot be reached.", lambda: uplink.broker_up)
     site.metrics.reading("relay_daemons", "Daemons heard on the broker.", lambda: len(uplink.daemons()))
+    viewers.install(site)
     pages.install(site)
     async with background(uplink.run(), mirrors.keep_sweeping(), systemd.feed_watchdog(lambda: 0.0)):
         yield

@@ -12,12 +12,12 @@ from msgspec.structs import replace
 from tsuzume.errors import InputError
 from tsuzume.journal.records import JournalError, amended
 from tsuzume.live.events import Event
-from tsuzume.server.channels import Channels
-from tsuzume.server.feed import Feed
-from tsuzume.server.mqtt import Connection, Mqtt, server_name, until_one_fails
-from tsuzume.server.outbox import Update
+from tsuzume.server.channels.outbox import Update
+from tsuzume.server.channels.pool import Channels
+from tsuzume.server.hosting.feed import Feed
+from tsuzume.server.hosting.site import Site
+from tsuzume.server.mqtt.connection import Connection, Mqtt, server_name, until_one_fails
 from tsuzume.server.relay.protocol import BEAT, Answer, Beat, News, Place, Question, decode, encode, topic
-from tsuzume.server.site import Site
 from tsuzume.settings import channel_name
 
 if TYPE_CHECKING:

@@ -10,8 +10,8 @@ from itertools import count
 from aiomqtt import Client, MqttError
 
 from tsuzume.plugin_api import Broker
-from tsuzume.server.mqtt import LONGEST_PAUSE, Connection
-from tsuzume.server.refusal import Refusal
+from tsuzume.server.hosting.refusal import Refusal
+from tsuzume.server.mqtt.connection import LONGEST_PAUSE, Connection
 from tsuzume.server.relay.protocol import BEAT, Answer, Beat, News, Question, decode, encode, topic
 
 PATIENCE = 5.0

@@ -1,1 +1,1 @@
-"""The pages' templates, scripts and styles, and what turns them into responses."""
+"""The pages: their routes, templates, scripts and styles."""

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 import msgspec
 
-from tsuzume.server.refusal import Refusal
+from tsuzume.server.hosting.refusal import Refusal
 
 _HEX = "[0-9a-f]{3,4}|[0-9a-f]{6}|[0-9a-f]{8}"
 _NAMED = ("black", "white", "gray", "red", "orange", "yellow", "lime", "green", "cyan", "blue", "navy", "magenta")

@@ -4,8 +4,8 @@ import msgspec
 from prometheus_client import generate_latest
 from websockets.http11 import Response
 
-from tsuzume.server.access import Right
-from tsuzume.server.site import Call, Site, respond
+from tsuzume.server.hosting.access import Right
+from tsuzume.server.hosting.site import Call, Site, respond
 
 
 def install(site: Site) -> None:

@@ -11,8 +11,8 @@ from msgspec.structs import replace
 from tsuzume.journal.records import JournalError, Rewrite, amended
 from tsuzume.live.events import Event
 from tsuzume.messages import Caption, Draft, Hello, Message
-from tsuzume.server.metrics import Metrics
-from tsuzume.server.peer import Peer, framed, post_to_all
+from tsuzume.server.hosting.metrics import Metrics
+from tsuzume.server.hosting.peer import Peer, framed, post_to_all
 
 RECENT = 50
 RECENT_WITHOUT_HISTORY = 500

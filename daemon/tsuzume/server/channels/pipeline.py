@@ -19,7 +19,7 @@ from tsuzume.live.events import Step
 from tsuzume.live.settings import Settings
 from tsuzume.live.snapshot import Snapshot
 from tsuzume.live.vocabulary import vocabulary
-from tsuzume.server.refusal import Refusal
+from tsuzume.server.hosting.refusal import Refusal
 
 # Characters. Less than this takes a few milliseconds, and a thread would cost more than it saves.
 LONG = 300

@@ -10,9 +10,9 @@ from tsuzume.decoding import GROUP, DecodeError, Decoder
 from tsuzume.messages import Flush
 from tsuzume.plugin_api import Event
 from tsuzume.plugin_api.discovery import is_outside
-from tsuzume.server.guests import Decode, LoadDialect, Reply
-from tsuzume.server.isolation import ProcessCell
-from tsuzume.server.refusal import Refusal
+from tsuzume.server.hosting.refusal import Refusal
+from tsuzume.server.isolation.cells import ProcessCell
+from tsuzume.server.isolation.guests import Decode, LoadDialect, Reply
 
 LARGE_FRAME = 1 << 15
 DECODING = 3.0

@@ -4,12 +4,12 @@ import asyncio
 
 from tsuzume.commands import Done, decode_command
 from tsuzume.errors import InputError
-from tsuzume.server.access import Right
-from tsuzume.server.channels import Channels
-from tsuzume.server.peer import Allowance, Peer
-from tsuzume.server.refusal import Refusal
-from tsuzume.server.site import Call, Site
-from tsuzume.server.viewers import chosen_level
+from tsuzume.server.channels.pool import Channels
+from tsuzume.server.hosting.access import Right
+from tsuzume.server.hosting.peer import Allowance, Peer
+from tsuzume.server.hosting.refusal import Refusal
+from tsuzume.server.hosting.site import Call, Site
+from tsuzume.server.sockets.viewers import chosen_level
 
 
 def install(site: Site, channels: Channels) -> None:

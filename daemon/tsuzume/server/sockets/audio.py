@@ -14,12 +14,12 @@ from websockets.frames import CloseCode
 
 from tsuzume.decoding import MAX_NAME
 from tsuzume.messages import Ack, Error, Flush, Message, Utterance
-from tsuzume.server.access import Right
-from tsuzume.server.channels import Channels, Producer
-from tsuzume.server.peer import Peer
-from tsuzume.server.refusal import Refusal
-from tsuzume.server.running import background
-from tsuzume.server.site import Call, Site
+from tsuzume.server.channels.pool import Channels, Producer
+from tsuzume.server.hosting.access import Right
+from tsuzume.server.hosting.peer import Peer
+from tsuzume.server.hosting.process import background
+from tsuzume.server.hosting.refusal import Refusal
+from tsuzume.server.hosting.site import Call, Site
 from tsuzume.speech.service import Recogniser
 from tsuzume.speech.stream import Stream
 

@@ -9,9 +9,9 @@ from typing import Any
 
 from tsuzume.errors import InputError
 from tsuzume.journal.records import JournalError
-from tsuzume.server.channels import Channels
-from tsuzume.server.pipeline import Kept, checksums
-from tsuzume.server.site import Site
+from tsuzume.server.channels.pipeline import Kept, checksums
+from tsuzume.server.channels.pool import Channels
+from tsuzume.server.hosting.site import Site
 from tsuzume.settings import Config
 
 SWEEP = 30.0

@@ -15,8 +15,8 @@ from contextlib import suppress
 import msgspec
 
 from tsuzume.plugin_api.discovery import is_outside
-from tsuzume.server import guests
-from tsuzume.server.guests import Fault, Guest, Reply, Request
+from tsuzume.server.isolation import guests
+from tsuzume.server.isolation.guests import Fault, Guest, Reply, Request
 
 LOADING = 30.0
 

@@ -14,7 +14,7 @@ import msgspec
 from tsuzume.decoding import NATIVE
 from tsuzume.errors import InputError
 from tsuzume.plugin_api import Broker, BrokerError
-from tsuzume.server.guests import parse_settings
+from tsuzume.server.isolation.guests import parse_settings
 from tsuzume.settings import Config, channel_name
 
 if TYPE_CHECKING:

@@ -14,12 +14,12 @@ from tsuzume.live.events import Event, Step, review
 from tsuzume.live.settings import DEFAULT_LEVEL
 from tsuzume.live.snapshot import Orders, Snapshot
 from tsuzume.messages import Caption, Draft
-from tsuzume.server.feed import Feed
-from tsuzume.server.measures import Measures
-from tsuzume.server.metrics import Metrics
-from tsuzume.server.peer import Peer
-from tsuzume.server.pipeline import Kept, Workshop
-from tsuzume.server.receipts import Receipt
+from tsuzume.server.channels.measures import Measures
+from tsuzume.server.channels.pipeline import Kept, Workshop
+from tsuzume.server.channels.receipts import Receipt
+from tsuzume.server.hosting.feed import Feed
+from tsuzume.server.hosting.metrics import Metrics
+from tsuzume.server.hosting.peer import Peer
 
 CAPACITY = 32  # steps; a producer waits for room
 

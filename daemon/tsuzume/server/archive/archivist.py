@@ -25,7 +25,7 @@ from tsuzume.lectures.indexer import load_indexer
 from tsuzume.lectures.page import Link, as_html
 from tsuzume.lectures.story import story_so_far
 from tsuzume.messages import Utterance
-from tsuzume.server.archive_orders import STORY, Answer, Order, framed
+from tsuzume.server.archive.orders import STORY, Answer, Order, framed
 
 NICENESS = 10
 

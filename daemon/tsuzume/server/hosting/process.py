@@ -20,10 +20,10 @@ from websockets.frames import Frame, Opcode
 
 from tsuzume.errors import InputError
 from tsuzume.journal.folder import claimed
-from tsuzume.server import monitoring, systemd, viewers
-from tsuzume.server.access import is_loopback
-from tsuzume.server.peer import Peer, post_to_all
-from tsuzume.server.site import Site
+from tsuzume.server.hosting import monitoring, systemd
+from tsuzume.server.hosting.access import is_loopback
+from tsuzume.server.hosting.peer import Peer, post_to_all
+from tsuzume.server.hosting.site import Site
 from tsuzume.settings import Config, Tls, stray_variables
 
 BACKLOG = 4096
@@ -83,7 +83,6 @@ async def _serve(config: Config, load: Callable[[], Config], application: Applic
     host, port = addresses[0]
     site = Site(config, _address(host, port, secure=bool(context)), all(is_loopback(own) for own, _ in addresses))
     site.most_viewers = _most_files() * 15 // 16
-    viewers.install(site)
     monitoring.install(site)
     if context:
         site.before_reload.append(context.renew)

@@ -5,7 +5,7 @@ from functools import cache
 from prometheus_client import Counter, Histogram
 
 from tsuzume.live.events import Step
-from tsuzume.server.metrics import QUICK, Metrics
+from tsuzume.server.hosting.metrics import QUICK, Metrics
 
 _TENTHS = [tenth / 10 for tenth in range(3, 11)]
 

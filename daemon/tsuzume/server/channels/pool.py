@@ -10,10 +10,10 @@ from http import HTTPStatus
 
 from tsuzume.errors import InputError
 from tsuzume.messages import Utterance
-from tsuzume.server.desk import Desk
-from tsuzume.server.feed import Feed
-from tsuzume.server.outbox import Services
-from tsuzume.server.refusal import Refusal
+from tsuzume.server.channels.desk import Desk
+from tsuzume.server.channels.outbox import Services
+from tsuzume.server.hosting.feed import Feed
+from tsuzume.server.hosting.refusal import Refusal
 from tsuzume.settings import Config
 
 LINGER = 600.0

@@ -16,12 +16,12 @@ from tsuzume.live.channel import Channel
 from tsuzume.live.events import Event, Step, review
 from tsuzume.live.snapshot import Orders, Snapshot
 from tsuzume.messages import Utterance
-from tsuzume.server.feed import RECENT, Feed
-from tsuzume.server.outbox import Outbox, Parcel, Services, pause_record
-from tsuzume.server.peer import Peer
-from tsuzume.server.pipeline import LONG, Kept, Pipeline, Work
-from tsuzume.server.receipts import DISCARDED, REMEMBERED, Receipt, Receipts
-from tsuzume.server.refusal import Refusal
+from tsuzume.server.channels.outbox import Outbox, Parcel, Services, pause_record
+from tsuzume.server.channels.pipeline import LONG, Kept, Pipeline, Work
+from tsuzume.server.channels.receipts import DISCARDED, REMEMBERED, Receipt, Receipts
+from tsuzume.server.hosting.feed import RECENT, Feed
+from tsuzume.server.hosting.peer import Peer
+from tsuzume.server.hosting.refusal import Refusal
 from tsuzume.settings import ChannelConfig
 
 

@@ -15,13 +15,13 @@ import msgspec
 from websockets.http11 import Response
 
 from tsuzume.lectures.choices import Format
-from tsuzume.server.access import Right
-from tsuzume.server.archive_orders import STORY, Answer, Order, framed
-from tsuzume.server.channels import Channels
-from tsuzume.server.outbox import Update
-from tsuzume.server.refusal import Refusal
-from tsuzume.server.running import background
-from tsuzume.server.site import Call, Site, respond
+from tsuzume.server.archive.orders import STORY, Answer, Order, framed
+from tsuzume.server.channels.outbox import Update
+from tsuzume.server.channels.pool import Channels
+from tsuzume.server.hosting.access import Right
+from tsuzume.server.hosting.process import background
+from tsuzume.server.hosting.refusal import Refusal
+from tsuzume.server.hosting.site import Call, Site, respond
 
 KEPT_ANSWERS = 16
 KEPT_SECONDS = 30.0  # captions expire and talks end with no event to say so
@@ -167,7 +167,7 @@ class Worker:
     async def _start(self) -> asyncio.subprocess.Process:
         config = self._site.config
         return await asyncio.create_subprocess_exec(
-            *(sys.executable, "-P", "-m", "tsuzume.server.archivist", config.state_dir),
+            *(sys.executable, "-P", "-m", "tsuzume.server.archive.archivist", config.state_dir),
             config.models.model_dump_json(),
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,

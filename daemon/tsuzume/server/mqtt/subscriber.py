@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING
 from tsuzume.decoding import MAX_FRAME_BYTES
 from tsuzume.errors import InputError
 from tsuzume.messages import Flush
-from tsuzume.server.channels import Channels
-from tsuzume.server.dialects import guarded_decoder
-from tsuzume.server.mqtt import Connection, Input, Mqtt, server_name
-from tsuzume.server.refusal import Refusal
-from tsuzume.server.site import Site
+from tsuzume.server.channels.pool import Channels
+from tsuzume.server.hosting.refusal import Refusal
+from tsuzume.server.hosting.site import Site
+from tsuzume.server.isolation.dialects import guarded_decoder
+from tsuzume.server.mqtt.connection import Connection, Input, Mqtt, server_name
 from tsuzume.settings import channel_name
 
 if TYPE_CHECKING:

@@ -7,12 +7,12 @@ from functools import partial
 from tsuzume.decoding import MAX_NAME, NATIVE
 from tsuzume.errors import InputError
 from tsuzume.messages import Ack, Flush, Utterance
-from tsuzume.server.access import Right
-from tsuzume.server.channels import Channels, Producer
-from tsuzume.server.dialects import GuardedDecoder, guarded_decoder
-from tsuzume.server.peer import Allowance, Peer
-from tsuzume.server.refusal import Refusal
-from tsuzume.server.site import Call, Site
+from tsuzume.server.channels.pool import Channels, Producer
+from tsuzume.server.hosting.access import Right
+from tsuzume.server.hosting.peer import Allowance, Peer
+from tsuzume.server.hosting.refusal import Refusal
+from tsuzume.server.hosting.site import Call, Site
+from tsuzume.server.isolation.dialects import GuardedDecoder, guarded_decoder
 
 
 def install(site: Site, channels: Channels) -> None:

@@ -19,11 +19,11 @@ from werkzeug.routing import Map, Rule, WebsocketMismatch
 from tsuzume.errors import InputError
 from tsuzume.journal.records import JournalError
 from tsuzume.messages import Error
-from tsuzume.server.access import Access, Right
-from tsuzume.server.feed import Feeds
-from tsuzume.server.metrics import Metrics
-from tsuzume.server.peer import Peer
-from tsuzume.server.refusal import Refusal
+from tsuzume.server.hosting.access import Access, Right
+from tsuzume.server.hosting.feed import Feeds
+from tsuzume.server.hosting.metrics import Metrics
+from tsuzume.server.hosting.peer import Peer
+from tsuzume.server.hosting.refusal import Refusal
 from tsuzume.settings import Config, channel_name
 
 VIEWER_MESSAGE_BYTES = 1024

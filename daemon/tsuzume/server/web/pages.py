@@ -12,10 +12,10 @@ import segno
 from websockets.http11 import Response
 
 from tsuzume.live.settings import DEFAULT_LEVEL, Level
-from tsuzume.server.access import Right, is_loopback
-from tsuzume.server.feed import Feed
-from tsuzume.server.site import Call, Site, respond
-from tsuzume.server.viewers import chosen_level
+from tsuzume.server.hosting.access import Right, is_loopback
+from tsuzume.server.hosting.feed import Feed
+from tsuzume.server.hosting.site import Call, Site, respond
+from tsuzume.server.sockets.viewers import chosen_level
 from tsuzume.server.web.overlay_style import overlay_style
 from tsuzume.server.web.rendering import Web
 from tsuzume.settings import channel_name

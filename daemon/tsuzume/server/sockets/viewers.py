@@ -8,11 +8,11 @@ from msgspec.structs import replace
 
 from tsuzume.live.settings import DEFAULT_LEVEL
 from tsuzume.messages import Hello
-from tsuzume.server.access import Right
-from tsuzume.server.feed import Feed
-from tsuzume.server.peer import Allowance, Peer
-from tsuzume.server.refusal import Refusal
-from tsuzume.server.site import Call, Site
+from tsuzume.server.hosting.access import Right
+from tsuzume.server.hosting.feed import Feed
+from tsuzume.server.hosting.peer import Allowance, Peer
+from tsuzume.server.hosting.refusal import Refusal
+from tsuzume.server.hosting.site import Call, Site
 
 REPLAY_PATIENCE = 60.0  # seconds for a viewer to take one page of a replay
 MESSAGES_PER_SECOND = 5

@@ -16,7 +16,7 @@ from pydantic import ValidationError
 
 from tsuzume.errors import InputError
 from tsuzume.journal.folder import write_private
-from tsuzume.server.refusal import Refusal
+from tsuzume.server.hosting.refusal import Refusal
 from tsuzume.settings import Config, Tokens, explain, read_toml
 
 TOKENS_FILE = "tokens.toml"

@@ -1,0 +1,1 @@
+"""Talks' indexes, made from the journal in a process of their own."""

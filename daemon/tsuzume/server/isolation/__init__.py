@@ -1,0 +1,1 @@
+"""Runs plugins where one that hangs or fails holds up nothing else."""
