@@ -48,6 +48,22 @@ def test_retained_captions_lose_words_that_are_taken_back(broker, start_daemon):
     eventually(lambda: status(broker) == ["offline"])
 
 
+def test_an_expired_caption_is_not_retained(broker, start_daemon):
+    config = 'lang = "en"\n' + table(type="mqtt", url=broker.url)
+    daemon = start_daemon(config)
+    daemon.say("news", "Said before the restart.")
+    daemon.say("kept", "Kept for ever.")
+    eventually(lambda: "for ever" in str(broker.retained()))
+    daemon.stop()
+    daemon.config.write_text("channels.news.retention_days = 1e-5\n" + config)
+    daemon.start()
+    eventually(lambda: LATEST not in broker.retained())
+    listener = broker.client(LATEST)
+    daemon.say("news", "Said after it.")
+    eventually(lambda: listener.heard and LATEST not in broker.retained())
+    assert "for ever" in str(broker.retained())
+
+
 def test_publishing_resumes_after_the_broker_restarts_and_viewers_never_stall(tmp_path, start_daemon):
     with Mosquitto(tmp_path, f"allow_anonymous true\npersistence true\npersistence_location {tmp_path}/") as broker:
         # A lasting session misses nothing by being slower to return than the daemon.

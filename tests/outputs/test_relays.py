@@ -140,3 +140,12 @@ def test_a_channel_that_begins_again_is_announced(start):
     daemon.start().say("news", "Afresh.")
     assert [event["text"] for event in viewer.reach(1).events] == ["Afresh."]
     assert viewer.recovered[-1] is False
+
+
+def test_a_relay_lets_expired_captions_go(start):
+    daemon, relay = start[0](), start[1]()
+    viewer = Viewer(relay)
+    daemon.say("news", *numbers(1, 3))
+    viewer.reach(3)
+    assert daemon.reload("retention_days = 1e-9\n" + daemon.config.read_text())
+    eventually(lambda: Viewer(relay, since=0).recovered == [False])

@@ -24,7 +24,7 @@ from tsuzume.server.hosting.refusal import Refusal
 from tsuzume.server.hosting.site import Call, Site, respond
 
 KEPT_ANSWERS = 16
-KEPT_SECONDS = 30.0  # captions expire and talks end with no event to say so
+KEPT_SECONDS = 30.0  # talks end with no event to say so
 MOST_WAITING = 64
 PATIENCE = 25.0  # a page handler has 30 s
 LONGEST_JOB = 120.0
@@ -79,13 +79,12 @@ class Archive:
 
     def notice(self, update: Update) -> None:
         """What has been made of a channel is out of date once the channel changes."""
-        if not (update.events or update.rewrite):
+        if not (update.events or update.revised):
             return
         channel = update.feed.name
         for order in [order for order, job in self._jobs.items() if order.channel == channel and job.started]:
             del self._jobs[order]
-        erases = update.rewrite or any(event.target is not None for event in update.events)
-        if erases and self._running and self._running.order.channel == channel:
+        if update.takes_back and self._running and self._running.order.channel == channel:
             self._running.erased = True
 
     async def work(self) -> None:

@@ -124,6 +124,11 @@ class Desk:
         if settings != self.pipeline.channel.settings:
             await self._take_turn(lambda channel, now: channel.configure(settings, now))
 
+    async def expire(self, until: int) -> None:
+        async with self._turn:
+            await self.outbox.settled()
+            self.outbox.expire(until)
+
     async def drain(self) -> None:
         with suppress(Refusal):
             await self._take_turn(lambda channel, now: channel.drain(now))

@@ -28,12 +28,16 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True, slots=True)
 class Update:
-    """What a channel has just shown its viewers. Apply `rewrite` to any earlier events that you hold."""
+    """What a channel has just shown its viewers."""
 
     feed: Feed
     events: Sequence[Event]
     draft: Draft | None
-    rewrite: Rewrite | None
+    revised: bool  # earlier events have been masked or have expired
+
+    @property
+    def takes_back(self) -> bool:
+        return self.revised or any(event.target is not None for event in self.events)
 
 
 @dataclass(frozen=True)
@@ -89,6 +93,12 @@ class Outbox:
     async def settled(self) -> None:
         if self._last and not self._last.done():
             await asyncio.wait([self._last])
+
+    def expire(self, until: int) -> None:
+        """The journal has deleted these events, and whoever holds a copy must let it go too."""
+        if self._feed.history:
+            self._feed.forget(until)
+            self._tell(Update(self._feed, [], None, revised=True))
 
     async def _keep_delivering(self) -> None:
         while self.parcels:
@@ -156,8 +166,11 @@ class Outbox:
         for parcel in parcels:
             if parcel.step.events:
                 services.measures.delivery.observe(time.monotonic() - parcel.started)
-        for listener in services.listeners:
-            listener(Update(feed, events, draft, rewrite))
+        self._tell(Update(feed, events, draft, bool(rewrite)))
+
+    def _tell(self, update: Update) -> None:
+        for listener in self._services.listeners:
+            listener(update)
 
 
 def _has_stars(event: Event) -> bool:

@@ -42,10 +42,12 @@ async def finish(channels: Channels) -> None:
     await channels.drain()
 
 
-async def _wake(channels: Channels, name: str) -> None:
+async def _wake(channels: Channels, name: str, expired: int = 0) -> None:
+    """Opening a channel finishes the work that it had left."""
     try:
-        async with channels.desk(name):
-            pass
+        async with channels.desk(name) as desk:
+            if expired:
+                await desk.expire(expired)
     except InputError as error:
         log.error("channel %s cannot be opened: %s", name, error)
 
@@ -78,9 +80,7 @@ async def _tend(config: Config, channels: Channels, name: str) -> None:
     """Apply the channel's retention, and any masks configured since it was last open."""
     journal, own = channels.services.journal, config.channel(name)
     if expired := await journal.expire(name, own.retention_days and own.retention_days * DAY):
-        for feed in channels.live():
-            if feed.name == name and feed.history:
-                feed.forget(expired)
+        await _wake(channels, name, expired)
     if own.masks and own.archive and (saved := await journal.saved(name, 0, 0)):
         with suppress(InputError):
             if not checksums(own.masks) <= Kept.of(saved).masks:

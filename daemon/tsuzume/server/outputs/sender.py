@@ -68,7 +68,7 @@ class Sender:
         self._task = asyncio.create_task(self._run())
 
     def notice(self, update: Update) -> None:
-        if self.backlog.concerns(update.feed.name) and (update.events or update.rewrite):
+        if self.backlog.concerns(update.feed.name) and (update.events or update.revised):
             self.backlog.notice(update)
             self._work.set()
 

@@ -19,7 +19,7 @@ class Place(msgspec.Struct, frozen=True, array_like=True):
 
     epoch: str
     seq: int
-    revision: str  # changes when earlier events may have been rewritten
+    revision: str  # changes when earlier events may have been rewritten or have expired
     latest: float  # Unix time of its last event: of two daemons that know a channel, the later one has it
     now: float
     lang: str

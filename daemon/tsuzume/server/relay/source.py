@@ -40,13 +40,12 @@ class Source:
 
     def notice(self, update: Update) -> None:
         name = update.feed.name
-        if update.rewrite:
+        if update.revised:
             self._revisions[name] = secrets.token_hex(4)
         if self.connection.client is None:
             return
         earlier = self._waiting.get(name)
-        takes_back = update.rewrite or any(event.target is not None for event in update.events)
-        kept = earlier.events if earlier and earlier.place.epoch == update.feed.epoch and not takes_back else []
+        kept = earlier.events if earlier and earlier.place.epoch == update.feed.epoch and not update.takes_back else []
         events = [*kept, *_bare(update.events)][-MOST_WAITING:]
         if any(event.target is not None for event in events[1:]):
             events = []  # the relays get them from the feed, where the earlier ones have been amended
