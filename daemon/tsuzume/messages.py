@@ -4,6 +4,8 @@ from typing import Annotated
 
 import msgspec
 
+DEFAULT_PORT = 8765
+
 Seconds = Annotated[float, msgspec.Meta(ge=0, le=1e10)]
 Probability = Annotated[float, msgspec.Meta(ge=0, le=1)]
 
@@ -42,6 +44,12 @@ class Flush(Message):
 class Ack(Message):
     id: str | int
     stored: bool
+
+
+class Heard(Message):
+    """What the daemon's recogniser made of the sound, for a producer that asked with `echo=1`."""
+
+    utterance: Utterance
 
 
 class Error(Message):

@@ -30,9 +30,9 @@ from pydantic_settings import (
 
 from tsuzume.errors import InputError
 from tsuzume.live.settings import LEVELS, Level, Settings, Term, Waits
+from tsuzume.messages import DEFAULT_PORT
 from tsuzume.speech.settings import SpeechSettings
 
-DEFAULT_PORT = 8765
 CREDENTIAL = "secrets.toml"
 _PATH_KEYS = (
     ("", "state_dir"),

@@ -7,14 +7,9 @@ import httpx
 import pytest
 
 from tests.serving import PATIENCE
-from tsuzume import settings
-from tsuzume.client.address import DEFAULT_PORT
 from tsuzume.client.demo import bulletin
+from tsuzume.messages import DEFAULT_PORT
 from tsuzume.reading import read_transcript
-
-
-def test_clients_look_for_the_daemon_where_it_listens():
-    assert DEFAULT_PORT == settings.DEFAULT_PORT
 
 
 @pytest.mark.parametrize("lang", ["ja", "en"])

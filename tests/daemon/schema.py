@@ -12,7 +12,7 @@ PATH = Path(__file__).parents[2] / "docs/protocol.schema.json"
 STORED = (messages.Caption, messages.Correction, messages.Retraction)
 DIRECTIONS = {
     "FromProducer": (messages.Utterance, messages.Flush),
-    "ToProducer": (messages.Ack, messages.Error),
+    "ToProducer": (messages.Ack, messages.Heard, messages.Error),
     "ToViewer": (messages.Hello, *STORED, messages.Draft, messages.Error),
     "FromConsole": get_args(commands.Command),
     "ToConsole": (

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
 
 from tsuzume.errors import InputError
+from tsuzume.messages import DEFAULT_PORT
 
-DEFAULT_PORT = 8765  # as in the settings, which a client has no need to load
 LOCAL_DAEMON = f"127.0.0.1:{DEFAULT_PORT}"
 _SCHEMES = {"ws": "ws", "http": "ws", "wss": "wss", "https": "wss"}
 _ROUTES = ("ingest", "audio", "captions", "control", "view", "overlay", "console")

@@ -16,20 +16,13 @@ from websockets.frames import CloseCode
 from tsuzume.client.address import Address
 from tsuzume.commands import Done, Held, Review, State, Unheld
 from tsuzume.errors import InputError
-from tsuzume.messages import Ack, Caption, Correction, Draft, Error, Hello, Message, Retraction, Utterance
+from tsuzume.messages import Ack, Caption, Correction, Draft, Error, Heard, Hello, Message, Retraction
 
 FIRST_PATIENCE = 5.0  # seconds; enough for a daemon that was started just before us
 PAUSE = 0.5  # before reconnecting, lest a daemon that keeps hanging up be hammered
 _LOOPBACK = ("127.0.0.1", "::1", "localhost")
 
 Notify = Callable[[str], None]
-
-
-class Heard(Message):
-    """What the daemon's recogniser made of the sound, if `echo=1` asked for it."""
-
-    utterance: Utterance
-
 
 _decoder = msgspec.json.Decoder(
     Ack | Heard | Error | Hello | Caption | Correction | Retraction | Draft | State | Review | Held | Unheld | Done

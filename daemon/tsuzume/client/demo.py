@@ -18,7 +18,7 @@ from rich.text import Text
 from websockets.asyncio.client import ClientConnection
 from websockets.exceptions import ConnectionClosed
 
-from tsuzume.client.address import DEFAULT_PORT, Address
+from tsuzume.client.address import Address
 from tsuzume.client.connection import Connection, replies
 from tsuzume.client.playing import read_in_thread, spoken
 from tsuzume.client.producer import send_text
@@ -26,6 +26,7 @@ from tsuzume.client.terminal import harmless, notify
 from tsuzume.commands import Review
 from tsuzume.errors import InputError
 from tsuzume.languages.pack import load_language
+from tsuzume.messages import DEFAULT_PORT
 from tsuzume.reading import read_transcript
 
 BULLETINS = Path(__file__).parent / "bulletins"

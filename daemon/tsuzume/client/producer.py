@@ -12,9 +12,9 @@ from msgspec.structs import replace
 from websockets.asyncio.client import ClientConnection
 from websockets.exceptions import ConnectionClosed
 
-from tsuzume.client.connection import Connection, Heard, replies, stopped
+from tsuzume.client.connection import Connection, replies, stopped
 from tsuzume.errors import InputError
-from tsuzume.messages import Ack, Error, Flush, Utterance
+from tsuzume.messages import Ack, Error, Flush, Heard, Utterance
 from tsuzume.speech.settings import BYTES_PER_SECOND, SAMPLE_RATE
 
 WINDOW = 256  # finals that may await their acknowledgement

@@ -6,6 +6,9 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
+
+import msgspec
 
 from tsuzume.errors import InputError
 
@@ -37,6 +40,16 @@ def write_private(path: Path, text: str) -> None:
     finally:
         Path(draft).unlink(missing_ok=True)
     _sync(path.parent)
+
+
+def write_state(path: Path, value: Any) -> None:
+    """Keep a small JSON value across restarts."""
+    path.parent.mkdir(mode=0o700, exist_ok=True)
+    write_private(path, msgspec.json.encode({"version": 1, "value": value}).decode())
+
+
+def read_state(path: Path) -> Any:
+    return msgspec.json.decode(path.read_bytes())["value"] if path.exists() else None
 
 
 def remove(path: Path) -> None:

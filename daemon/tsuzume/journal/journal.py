@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 
 from tsuzume.journal.folder import remove, write_private
-from tsuzume.journal.records import Entry, JournalError, Rewrite, Saved, Stored, Summary, amended, chained
+from tsuzume.journal.records import Entry, JournalError, Rewrite, Saved, Summary, amended, chained
 from tsuzume.journal.store import LAST, Reader, Writer
 from tsuzume.journal.threads import DISK_ERRORS, PATIENCE, ReadingThread, Result, outcome
 from tsuzume.live.events import Event
@@ -102,16 +102,20 @@ class Journal:
         return await self._history.read(lambda reader: reader.count(channel, since, until))
 
     async def after(self, channel: str, since: int, until: int = LAST) -> list[Event]:
-        """The first few events after `since`."""
-        return [event for _, event in await self._page(channel, since, until)]
+        """The first few events after `since`. Words that were taken back stay out of sight even while the disk lags."""
+        owed = [entries[channel] for entries in (self._writing, self._queued) if channel in entries]
+        changes = [event for entry in owed for _, event in entry.events if event.target is not None]
+        rewrite = self._rewrites[channel][0] if channel in self._rewrites else None
+        for entry in owed:
+            rewrite = chained(rewrite, entry.rewrite)
 
-    async def span(self, channel: str, since: int = 0, until: int = LAST) -> list[Stored]:
-        """Every event after `since`, up to and including `until`."""
-        found: list[Stored] = []
-        while page := await self._page(channel, since, until):
-            found += page
-            since = page[-1].event.seq
-        return found
+        def read(reader: Reader) -> list[Event]:
+            events = [event for _, event in reader.page(channel, since, until)]
+            for change in changes:
+                events = [amended(event, change) for event in events]
+            return list(map(rewrite, events)) if rewrite else events
+
+        return await self._history.read(read)
 
     async def expire(self, channel: str, retention: float | None) -> int:
         """Delete what is over `retention` seconds old, a little at a time. Returns the last `seq` deleted, or 0."""
@@ -134,22 +138,6 @@ class Journal:
                 await self._history.close()
                 await self._lookups.close()
                 await self._change(Writer.close)
-
-    async def _page(self, channel: str, since: int, until: int) -> list[Stored]:
-        """Words that were taken back stay out of sight even while the disk lags behind."""
-        owed = [entries[channel] for entries in (self._writing, self._queued) if channel in entries]
-        changes = [event for entry in owed for _, event in entry.events if event.target is not None]
-        rewrite = self._rewrites[channel][0] if channel in self._rewrites else None
-        for entry in owed:
-            rewrite = chained(rewrite, entry.rewrite)
-
-        def read(reader: Reader) -> list[Stored]:
-            page = reader.page(channel, since, until)
-            for change in changes:
-                page = [Stored(time, amended(event, change)) for time, event in page]
-            return [Stored(time, rewrite(event)) for time, event in page] if rewrite else page
-
-        return await self._history.read(read)
 
     async def _keep_writing(self) -> None:
         while True:

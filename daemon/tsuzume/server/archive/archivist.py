@@ -15,6 +15,7 @@ import msgspec
 
 from tsuzume.condensing.condenser import Models, load_condenser
 from tsuzume.errors import InputError
+from tsuzume.framing import framed, frames
 from tsuzume.journal.exports import reading
 from tsuzume.journal.store import Reader
 from tsuzume.journal.talks import SILENCE, Talks, TalkSpan
@@ -25,7 +26,7 @@ from tsuzume.lectures.indexer import load_indexer
 from tsuzume.lectures.page import Link, as_html
 from tsuzume.lectures.story import story_so_far
 from tsuzume.messages import Utterance
-from tsuzume.server.archive.orders import STORY, Answer, Order, framed
+from tsuzume.server.archive.orders import STORY, Answer, Order
 
 NICENESS = 10
 
@@ -86,9 +87,9 @@ def _links(spans: Sequence[TalkSpan], current: TalkSpan | None, token: str | Non
 
 
 def serve(state_dir: Path, models: Models) -> None:
-    orders, answers = sys.stdin.buffer, sys.stdout.buffer
-    while header := orders.read(4):
-        order = msgspec.msgpack.decode(orders.read(int.from_bytes(header)), type=Order)
+    answers = sys.stdout.buffer
+    for frame in frames(sys.stdin.buffer):
+        order = msgspec.msgpack.decode(frame, type=Order)
         try:
             with reading(state_dir) as reader:
                 result = answer(order, reader, models)

@@ -16,8 +16,3 @@ class Order(msgspec.Struct, frozen=True):
 class Answer(msgspec.Struct):
     status: int
     body: bytes
-
-
-def framed(message: Order | Answer) -> bytes:
-    data = msgspec.msgpack.encode(message)
-    return len(data).to_bytes(4) + data

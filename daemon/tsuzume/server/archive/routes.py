@@ -14,14 +14,16 @@ from typing import get_args
 import msgspec
 from websockets.http11 import Response
 
+from tsuzume.framing import framed, read_frame
 from tsuzume.lectures.choices import Format
-from tsuzume.server.archive.orders import STORY, Answer, Order, framed
+from tsuzume.server.archive.orders import STORY, Answer, Order
 from tsuzume.server.channels.outbox import Update
 from tsuzume.server.channels.pool import Channels
 from tsuzume.server.hosting.access import Right
 from tsuzume.server.hosting.process import background
 from tsuzume.server.hosting.refusal import Refusal
 from tsuzume.server.hosting.site import Call, Site, respond
+from tsuzume.settings import Config
 
 KEPT_ANSWERS = 16
 KEPT_SECONDS = 30.0  # talks end with no event to say so
@@ -66,7 +68,7 @@ class Archive:
         self._jobs: OrderedDict[Order, _Job] = OrderedDict()  # those whose answer is, or will be, up to date
         self._queue: asyncio.Queue[_Job] = asyncio.Queue(MOST_WAITING)
         self._running: _Job | None = None
-        self.worker = Worker(site)
+        self.worker = Worker(site.config)
 
     async def talk(self, call: Call) -> Response:
         format = call.query.get("format", "html")
@@ -139,8 +141,8 @@ class Archive:
 class Worker:
     """The process, which is started on first use and ends when its input closes."""
 
-    def __init__(self, site: Site) -> None:
-        self._site = site
+    def __init__(self, config: Config) -> None:
+        self._arguments = config.state_dir, config.models.model_dump_json()
         self._process: asyncio.subprocess.Process | None = None
 
     async def ask(self, order: Order) -> Answer:
@@ -150,8 +152,7 @@ class Worker:
                     self._process = await self._start()
                 assert self._process.stdin and self._process.stdout
                 self._process.stdin.write(framed(order))
-                size = int.from_bytes(await self._process.stdout.readexactly(4))
-                return msgspec.msgpack.decode(await self._process.stdout.readexactly(size), type=Answer)
+                return msgspec.msgpack.decode(await read_frame(self._process.stdout), type=Answer)
         except (OSError, EOFError, RuntimeError):
             await self.stop()
             return Answer(HTTPStatus.SERVICE_UNAVAILABLE, b"the index could not be made: try again")
@@ -164,10 +165,8 @@ class Worker:
             await process.wait()
 
     async def _start(self) -> asyncio.subprocess.Process:
-        config = self._site.config
         return await asyncio.create_subprocess_exec(
-            *(sys.executable, "-P", "-m", "tsuzume.server.archive.archivist", config.state_dir),
-            config.models.model_dump_json(),
+            *(sys.executable, "-P", "-m", "tsuzume.server.archive.archivist", *self._arguments),
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
             env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},

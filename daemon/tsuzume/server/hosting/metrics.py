@@ -27,7 +27,6 @@ class Metrics:
         self.deliveries = self.counter("deliveries_total", "Stored events sent live to viewers.")
         self.resumptions = self.counter("resumptions_total", "Returning viewers.", recovered=["true", "false"])
         self.stages = self.histogram("stage_seconds", "Time spent in each stage of the pipeline.", QUICK, "stage")
-        self.output_failures = self.counter("output_failures_total", "Failed attempts to deliver.", output=[])
 
     def counter(self, name: str, about: str, **label: Iterable[str]) -> Counter:
         """At most one label, with the values that start at 0."""

@@ -35,7 +35,6 @@ class Call:
     """A request that has passed its checks."""
 
     channel: str  # "" when the route names none
-    arguments: Mapping[str, Any]  # the route's other variables
     query: Mapping[str, str]
     headers: Mapping[str, str]  # with names in lower case
     token: str | None
@@ -108,7 +107,8 @@ class Site:
 
     def refuse(self, peer: Peer, error: InputError) -> None:
         """Tell a websocket what was wrong with something it sent."""
-        peer.post(Error(self._counted(error), str(error)))
+        self.metrics.refusals.labels(error.code).inc()
+        peer.post(Error(error.code, str(error)))
 
     async def process_request(self, connection: ServerConnection, request: Request) -> Response | None:
         """Answer a page, refuse, or return None to let a websocket through."""
@@ -123,7 +123,7 @@ class Site:
             response: Response = await handler(call)
         except (InputError, JournalError) as error:
             refusal = _as_refusal(error)
-            self._counted(refusal)
+            self.metrics.refusals.labels(refusal.code).inc()
             challenge = {"WWW-Authenticate": "Bearer"} if refusal.status is HTTPStatus.UNAUTHORIZED else {}
             response = respond(f"{refusal}\n", "text/plain; charset=utf-8", refusal.status, challenge)
         if request.method == "HEAD":
@@ -145,8 +145,8 @@ class Site:
             raise Refusal("wrong_protocol", f"this address is {kind}") from None
         except HTTPException:
             raise Refusal("not_found", "there is nothing at this address", HTTPStatus.NOT_FOUND) from None
-        arguments, query = dict(found), dict(parse_qsl(query_string))
-        channel = channel_name(arguments.pop("channel")) if "channel" in arguments else ""
+        query = dict(parse_qsl(query_string))
+        channel = channel_name(found["channel"]) if "channel" in found else ""
         scheme, _, bearer = headers.get("authorization", "").partition(" ")
         token = bearer.strip() if scheme.lower() == "bearer" else query.get("token")
         rights = self.access.rights(token, channel)
@@ -154,7 +154,7 @@ class Site:
             needed = "the channel's link" if Right.VIEWER in right and channel else f"the {_role(right)} token"
             status = HTTPStatus.FORBIDDEN if token else HTTPStatus.UNAUTHORIZED
             raise Refusal("unauthorized", f"this needs {needed}", status)
-        return right, handler, Call(channel, arguments, query, headers, token, rights)
+        return right, handler, Call(channel, query, headers, token, rights)
 
     def _admit(self, peer: Peer, right: Right, handler: SocketHandler, call: Call) -> None:
         role, limits, connections = _role(right), self.config.limits, self.connections
@@ -186,11 +186,6 @@ class Site:
         finally:
             self.peers.discard(peer)
 
-    def _counted(self, error: InputError) -> str:
-        code = _as_refusal(error).code
-        self.metrics.refusals.labels(code).inc()
-        return code
-
 
 def _role(right: Right) -> str:
     return "producer" if Right.PRODUCER in right else "operator" if Right.OPERATOR in right else "viewer"
@@ -201,4 +196,4 @@ def _as_refusal(error: InputError | JournalError) -> Refusal:
         return error
     if isinstance(error, JournalError):
         return Refusal("journal_unavailable", f"the journal cannot be read: {error}", HTTPStatus.SERVICE_UNAVAILABLE)
-    return Refusal(getattr(error, "code", "invalid_request"), str(error))
+    return Refusal(error.code, str(error))

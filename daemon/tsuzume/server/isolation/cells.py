@@ -14,6 +14,7 @@ from contextlib import suppress
 
 import msgspec
 
+from tsuzume.framing import framed, read_frame
 from tsuzume.plugin_api.discovery import is_outside
 from tsuzume.server.isolation import guests
 from tsuzume.server.isolation.guests import Fault, Guest, Reply, Request
@@ -98,8 +99,8 @@ class ProcessCell(Cell):
             self._streams = await asyncio.open_connection(sock=ours)
             self._process = await asyncio.to_thread(_spawn, theirs)
         reader, writer = self._streams
-        writer.write(guests.framed(request))
-        return _decode(await guests.read_frame(reader))
+        writer.write(framed(request))
+        return _decode(await read_frame(reader))
 
     def _end(self) -> None:
         if self._streams:

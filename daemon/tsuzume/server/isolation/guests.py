@@ -12,9 +12,10 @@ from typing import Any, Literal
 
 import msgspec
 
-from tsuzume.decoding import Decoder
+from tsuzume.decoding import DecodeError, Decoder
 from tsuzume.errors import InputError
-from tsuzume.journal.folder import write_private
+from tsuzume.framing import framed, read_frame
+from tsuzume.journal.folder import read_state, write_state
 from tsuzume.messages import Caption, Utterance
 from tsuzume.plugin_api import Broker, BrokerError, Delivery, Output, OutputError
 from tsuzume.plugin_api.discovery import load_plugin
@@ -102,15 +103,6 @@ class _Context:
         self.drops.append(reason)
 
 
-def write_state(path: Path, value: Any) -> None:
-    path.parent.mkdir(mode=0o700, exist_ok=True)
-    write_private(path, msgspec.json.encode({"version": 1, "value": value}).decode())
-
-
-def read_state(path: Path) -> Any:
-    return msgspec.json.decode(path.read_bytes())["value"] if path.exists() else None
-
-
 class Guest:
     """Holds one dialect or one output."""
 
@@ -175,18 +167,9 @@ def _fault(error: Exception, about_input: bool) -> Fault:
     if isinstance(error, OutputError):
         return Fault(str(error), error.retry, error.unsure)
     if isinstance(error, BrokerError) or (about_input and isinstance(error, InputError | ValueError)):
-        return Fault(str(error), code=getattr(error, "code", "plugin_error"))
+        return Fault(str(error), code=error.code if isinstance(error, DecodeError) else "plugin_error")
     cause = f" ({error.strerror})" if isinstance(error, OSError) and error.strerror else ""
     return Fault(f"it raised {type(error).__name__}{cause}")
-
-
-def framed(message: Request | Reply) -> bytes:
-    body = msgspec.msgpack.encode(message)
-    return len(body).to_bytes(4) + body
-
-
-async def read_frame(reader: asyncio.StreamReader) -> bytes:
-    return await reader.readexactly(int.from_bytes(await reader.readexactly(4)))
 
 
 async def _serve(descriptor: int) -> None:

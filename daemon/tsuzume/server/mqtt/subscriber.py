@@ -125,10 +125,9 @@ class Subscriber:
         return topic.frames.popleft()
 
     def _refuse(self, error: InputError) -> None:
-        code = getattr(error, "code", "invalid_request")
-        self._site.metrics.refusals.labels(code).inc()
+        self._site.metrics.refusals.labels(error.code).inc()
         if time.monotonic() > self._warned + 10:
             self._warned = time.monotonic()
             # What a dialect or a recogniser says of a failure may quote the speech.
-            cause = code if code in ("plugin_error", "recogniser_error") else error
+            cause = error.code if error.code in ("plugin_error", "recogniser_error") else error
             log.warning("a message from the broker was refused: %s", cause)

@@ -10,13 +10,14 @@ from pathlib import Path
 from prometheus_client import Counter
 
 from tsuzume.errors import InputError
+from tsuzume.journal.folder import read_state, write_state
 from tsuzume.journal.records import JournalError
 from tsuzume.server.channels.outbox import Update
 from tsuzume.server.channels.pool import Channels
 from tsuzume.server.hosting.metrics import PREFIX, Metrics
 from tsuzume.server.hosting.process import background
 from tsuzume.server.isolation.cells import cell_for
-from tsuzume.server.isolation.guests import OUTPUTS, Do, Fault, Reply, Request, Send, read_state, write_state
+from tsuzume.server.isolation.guests import OUTPUTS, Do, Fault, Reply, Request, Send
 from tsuzume.server.outputs.backlog import Backlog
 from tsuzume.server.outputs.plans import Plan
 
@@ -30,7 +31,7 @@ log = logging.getLogger(__name__)
 
 class Tally:
     def __init__(self, metrics: Metrics) -> None:
-        self.failures = metrics.output_failures
+        self.failures = metrics.counter("output_failures_total", "Failed attempts to deliver.", output=[])
         self.sent = metrics.counter("output_sent_total", "Events that outputs have taken.", output=[])
         about = "Events that outputs gave up on."
         self.dropped = Counter(PREFIX + "output_dropped_total", about, ["output", "reason"], registry=metrics.registry)

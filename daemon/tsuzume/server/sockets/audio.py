@@ -13,7 +13,7 @@ from websockets.exceptions import ConnectionClosed
 from websockets.frames import CloseCode
 
 from tsuzume.decoding import MAX_NAME
-from tsuzume.messages import Ack, Error, Flush, Message, Utterance
+from tsuzume.messages import Ack, Error, Flush, Heard
 from tsuzume.server.channels.pool import Channels, Producer
 from tsuzume.server.hosting.access import Right
 from tsuzume.server.hosting.peer import Peer
@@ -33,12 +33,6 @@ _COUNTERS = {
     "loops": "Repetitions of the recogniser's own that were cut.",
 }
 _ENDS_THE_STREAM = {"model_unavailable": HTTPStatus.BAD_REQUEST, "too_many_streams": HTTPStatus.SERVICE_UNAVAILABLE}
-
-
-class Heard(Message):
-    """What the recogniser gave the channel, for a producer that asked with `echo=1`."""
-
-    utterance: Utterance
 
 
 class _FlushRequest(msgspec.Struct):
