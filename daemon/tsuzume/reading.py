@@ -3,11 +3,8 @@
 import codecs
 import io
 import logging
-import math
 import re
-import shutil
 import sys
-import tempfile
 from collections import OrderedDict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -15,7 +12,7 @@ from itertools import chain, compress, count, islice
 from pathlib import Path
 from typing import IO
 
-from charset_normalizer import from_bytes
+import chardet
 from msgspec.structs import replace
 
 from tsuzume.decoding import MAX_TEXT, blaming, dialect_names, load_dialect, validate
@@ -23,7 +20,7 @@ from tsuzume.errors import InputError
 from tsuzume.messages import Utterance
 from tsuzume.plugin_api import DecodeError, Event, Sample
 
-ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp932", "euc_jp", "cp1252"]
+ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp932", "euc-jp", "cp1252")
 SAMPLE_LINES = 1000
 LANGUAGE_SAMPLE_CHARACTERS = 5000
 REMEMBERED_IDS = 1000
@@ -70,8 +67,6 @@ def read_transcript(
     if head:
         head[0] = head[0].lstrip("\ufeff")
     sample = Sample("".join(head), suffix)
-    if sample.text.count("\0") * 20 > len(sample.text):
-        raise InputError(f"{name} is not text, or is UTF-16 with no byte order mark: if so, give --encoding utf-16-le")
     input_format = input_format or _recognise(sample, name)
     events = _events(input_format, sample, chain(head, lines), name)
     if lang:
@@ -93,14 +88,10 @@ def _open(source: str | Path, live: bool) -> IO[bytes]:
 def _lines(file: IO[bytes], name: str, encoding: str | None, live: bool) -> Iterator[str]:
     """The file's lines, each ending in a bare line feed. The file is closed after the last."""
     if not encoding and not live:
-        if not file.seekable():
-            with file as pipe:
-                file = tempfile.TemporaryFile()  # noqa: SIM115
-                shutil.copyfileobj(pipe, file)
-            file.seek(0)
-        start = file.tell()
-        encoding = _encoding_of(file.read())
-        file.seek(start)
+        with file:
+            data = file.read()
+        found = chardet.detect(data, max_bytes=sys.maxsize, include_encodings=ENCODINGS, no_match_encoding=None)
+        file, encoding = io.BytesIO(data), found["encoding"]
     encoding = encoding or "utf-8"
     numbers = count(1)
     with file:
@@ -118,13 +109,6 @@ def _lines(file: IO[bytes], name: str, encoding: str | None, live: bool) -> Iter
                 f"{name}, line {next(numbers) + ahead}: not {encoding} text. "
                 "The file is damaged, is not text, or needs its encoding named with --encoding"
             ) from None
-
-
-def _encoding_of(data: bytes) -> str | None:
-    # The library ranks by how tidy the text looks, which "♪ ♪" is not. Text that is valid UTF-8 is UTF-8.
-    matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
-    best = max(matches, key=lambda match: (match.bom, "utf_8" in match.could_be_from_charset), default=None)
-    return best.encoding if best else None
 
 
 def _head(lines: Iterator[str]) -> list[str]:

@@ -41,9 +41,15 @@ def test_encodings_and_line_ends_read_alike(read, encoding, newline, layout):
     assert (transcript.lang, [u.text for u in transcript.utterances()]) == ("ja", texts)
 
 
-@pytest.mark.parametrize("text", ["♪ ♪", "𠮷野家でｶﾌｪ☕", "[Music] Hello", "{laughs} No"])
+@pytest.mark.parametrize("text", ["♪ ♪", "25°C ± 2°", "𠮷野家でｶﾌｪ☕", "[Music] Hello", "{laughs} No"])
 def test_odd_utf8_is_still_plain_text(read, text):
     assert said(read(text).events) == [text, "|"]
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16-le"])
+@pytest.mark.parametrize("text", ["It’s fine.", "The cost is £5."])
+def test_a_few_words_of_english_from_windows(read, text, encoding):
+    assert said(read(text.encode(encoding)).utterances()) == [text]
 
 
 def test_the_encoding_can_be_named(read):
@@ -72,7 +78,7 @@ def test_an_empty_file_has_no_utterances(read, name):
         ("hello", {"name": "a.srt"}, "no cue"),
         ("r 1 0.5 0.2 a\nr 1 x 0.2 b\n", {"name": "a.CTM"}, "line 2.*duration"),
         (("今日は雨です。\n" * 3000).encode() + b"\xff\x81\n", {}, "line 3001.*--encoding"),
-        ("hello".encode("utf-16-le"), {}, "utf-16-le"),
+        (bytes(range(256)), {}, "is not text"),
         ("<?xml version='1.0'?><tt/>", {}, "no format that is known"),
         ("Привет, как дела", {}, "--lang"),
         ("a", {"encoding": "rot13"}, "unknown encoding"),
