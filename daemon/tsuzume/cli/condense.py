@@ -1,8 +1,7 @@
 """`tsuzume condense`: the live pipeline, on a file."""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -10,32 +9,20 @@ from tsuzume.cli import sources
 from tsuzume.errors import InputError
 
 
-class Format(StrEnum):
-    text = "text"
-    jsonl = "jsonl"
-    srt = "srt"
-    vtt = "vtt"
-
-
-class Formula(StrEnum):
-    learned = "learned"
-    paper = "paper"
-
-
 def command(
     file: sources.File,
     lang: sources.Lang = None,
     ratio: Annotated[float | None, typer.Option(help="Keep at most this share of each sentence, such as 0.7.")] = None,
     level: Annotated[str | None, typer.Option(help="standard (the default), easy, verbatim or keywords.")] = None,
-    format: Annotated[
-        Format | None, typer.Option(case_sensitive=False, help="By default, as the output's name ends, or else text.")
-    ] = None,
+    format: sources.CaptionFormat = None,
     output: sources.Output = None,
     explain: Annotated[
         bool, typer.Option("--explain", help="Show each word's scores, and why it stays or goes.")
     ] = False,
-    formula: Annotated[Formula, typer.Option(help="Our fitted scores, or the paper's four alone.")] = Formula.learned,
-    models: Annotated[Path | None, typer.Option(help="A folder written by `tsuzume train`.")] = None,
+    formula: Annotated[
+        Literal["learned", "paper"], typer.Option(help="Our fitted scores, or the paper's four alone.")
+    ] = "learned",
+    models: sources.Models = None,
     language_model: Annotated[Path | None, typer.Option(help="An ARPA or KenLM file.")] = None,
     input_format: sources.InputFormat = None,
     encoding: sources.Encoding = None,
@@ -49,10 +36,8 @@ def command(
     shown = (level or DEFAULT_LEVEL).lower()
     if shown not in LEVELS:
         raise InputError(f"unknown level {level!r}: choose from {', '.join(LEVELS)}")
-    if explain and format not in (None, Format.text):
+    if explain and format not in (None, "text"):
         raise InputError(f"--explain prints text, so it cannot go with --format {format}")
-    suffix = output.suffix.lower().lstrip(".") if output else ""
-    format = format or Format.__members__.get(suffix, Format.text)
     Settings(ratio=ratio)  # refuse a bad ratio before a recording is transcribed
     transcript = sources.read(file, lang, input_format, encoding, model)
 
@@ -62,7 +47,7 @@ def command(
     from tsuzume.live.recorded import play
     from tsuzume.messages import Caption
 
-    channel = Channel(Settings(transcript.lang, ratio=ratio), Models(formula.value, models, language_model))
+    channel = Channel(Settings(transcript.lang, ratio=ratio), Models(formula, models, language_model))
     with sources.writing(output, file) as out:
         events = play(channel, transcript.events)
         if explain:
@@ -76,4 +61,4 @@ def command(
         else:
             channel.narrow(shown)
             captions = (message for event in events if isinstance(message := event.at(shown), Caption))
-            out.writelines(subtitles.document(captions, format.value))
+            out.writelines(subtitles.document(captions, sources.caption_format(format, output)))

@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from tsuzume.cli import sources
-from tsuzume.cli.index import Models
 from tsuzume.errors import InputError
 from tsuzume.lectures.choices import Answers
 
@@ -26,7 +25,7 @@ def command(
         bool, typer.Option("--resegment", help="Remove the punctuation and find the sentences anew.")
     ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print the figures as JSON.")] = False,
-    models: Models = None,
+    models: sources.Models = None,
     output: sources.Output = None,
 ) -> None:
     """Measure key sentences (recall, precision, F, kappa) and sections (Pk, WindowDiff)."""

@@ -6,7 +6,6 @@ import typer
 
 from tsuzume.cli import sources
 from tsuzume.cli.serve import ConfigFile, StateDir
-from tsuzume.subtitles import Format
 
 _TIME = "a date and time such as 2027-04-01T09:30, or seconds or H:MM:SS on the channel's clock"
 
@@ -14,7 +13,7 @@ _TIME = "a date and time such as 2027-04-01T09:30, or seconds or H:MM:SS on the 
 def command(
     channel: Annotated[str | None, typer.Argument(help="Leave it out to list the journal's channels.")] = None,
     level: Annotated[str, typer.Option(help="standard, easy, verbatim, keywords or one of your own.")] = "standard",
-    format: Annotated[Format | None, typer.Option(help="[default: as --output ends, or else text]")] = None,
+    format: sources.CaptionFormat = None,
     start: Annotated[str | None, typer.Option(help=f"From {_TIME}. Subtitles count from here.")] = None,
     end: Annotated[str | None, typer.Option(help="Up to this time.")] = None,
     since: Annotated[int, typer.Option(min=0, max=2**62, help="Only captions after this seq.")] = 0,
@@ -25,7 +24,6 @@ def command(
 ) -> None:
     """Write a channel's stored captions as text, JSON Lines, SRT or WebVTT. The daemon may be running."""
     from datetime import datetime
-    from typing import get_args
 
     from tsuzume import subtitles
     from tsuzume.errors import InputError
@@ -45,8 +43,7 @@ def command(
         levels = settings.channel(channel).live().all_levels.keys() | (last[0].event.messages if last else ())
         if level not in levels:
             raise InputError(f"unknown level {level!r}: choose from {', '.join(sorted(levels))}")
-        ending = str(output).rpartition(".")[2].lower()
-        kind: Format = format or next((name for name in get_args(Format) if name == ending), "text")
+        kind = sources.caption_format(format, output)
         span = exports.Span(exports.moment(start, "--start"), exports.moment(end, "--end"))
         captions = span.captions(reader.span(channel, since, until), level, from_zero=kind in ("srt", "vtt"))
         with sources.writing(output, str(reader.path)) as out:

@@ -11,7 +11,6 @@ from tsuzume.cli import sources
 from tsuzume.errors import InputError
 from tsuzume.lectures.choices import DEFAULT_RATIO, Format, Method
 
-Models = Annotated[Path | None, typer.Option("--models", help="A folder that `tsuzume train` wrote.")]
 SUFFIXES: dict[str, Format] = {".md": "markdown", ".markdown": "markdown", ".json": "json", ".vtt": "vtt"}
 
 
@@ -28,7 +27,7 @@ def command(
     ] = "full",
     title: Annotated[str | None, typer.Option(help="The file's name if not given.")] = None,
     media: Annotated[str | None, typer.Option(help="A recording for the page to play: a file or web address.")] = None,
-    models: Models = None,
+    models: sources.Models = None,
     input_format: sources.InputFormat = None,
     encoding: sources.Encoding = None,
     model: sources.Model = None,

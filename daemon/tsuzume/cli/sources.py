@@ -7,11 +7,12 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TextIO
+from typing import TYPE_CHECKING, Annotated, TextIO, get_args
 
 import typer
 
 from tsuzume.errors import InputError
+from tsuzume.subtitles import Format
 
 if TYPE_CHECKING:
     from tsuzume.reading import Transcript
@@ -23,7 +24,15 @@ InputFormat = Annotated[
 ]
 Encoding = Annotated[str | None, typer.Option("--encoding", help="shift_jis, for example. Recognised if not given.")]
 Model = Annotated[str | None, typer.Option("--model", help="The Whisper model for audio and video: a name or folder.")]
+Models = Annotated[Path | None, typer.Option("--models", help="A folder written by `tsuzume train`.")]
 Output = Annotated[Path | None, typer.Option("--output", "-o", help="Write to this file, not to standard output.")]
+CaptionFormat = Annotated[
+    Format | None, typer.Option(case_sensitive=False, help="By default, as the output's name ends, or else text.")
+]
+
+
+def caption_format(given: Format | None, output: Path | None) -> Format:
+    return given or next((name for name in get_args(Format) if output and output.suffix.lower() == f".{name}"), "text")
 
 
 def read(

@@ -1,6 +1,5 @@
 """`tsuzume summarize`: an article's abstract, or its keywords."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -13,7 +12,7 @@ def command(
     lang: sources.Lang = None,
     ratio: Annotated[float, typer.Option(help="The most of the article's length to keep.")] = 0.3,
     keywords: Annotated[int | None, typer.Option(min=1, help="Print this many keywords instead.")] = None,
-    models: Annotated[Path | None, typer.Option(help="A folder written by `tsuzume train`.")] = None,
+    models: sources.Models = None,
     input_format: sources.InputFormat = None,
     encoding: sources.Encoding = None,
     model: sources.Model = None,
