@@ -1,5 +1,7 @@
 """The console, in Chromium against a real daemon. Nothing here touches the mouse unless it says so."""
 
+import json
+import re
 import shutil
 
 import pytest
@@ -131,20 +133,50 @@ def test_the_microphone_follows_the_channels_language(daemon, visit):
     expect(page.get_by_label("Language spoken")).to_have_value("en")
 
 
-def test_the_microphone_is_captioned(start_daemon, browser, tmp_path):
-    daemon = start_daemon('[tokens]\noperator = "operator-secret"', flags=["--model", TINY.model])
+@pytest.fixture
+def speaking(browser, tmp_path):
+    """Visits in a browser whose microphone hears a bulletin, over and over."""
     sound = write_wave(tmp_path / "speech.wav", silence(0.5) + bulletin() + silence(2))
     microphone = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
     arguments = ["--disable-background-networking", *microphone, f"--use-file-for-fake-audio-capture={sound}"]
-    speaking = browser.browser_type.launch(executable_path=shutil.which("chromium"), args=arguments)
-    visits = Visits(speaking)
-    try:
-        page = connected(visits.open(daemon, "/console/voice?token=operator-secret", viewport=LAPTOP))
-        page.get_by_label("Language spoken").select_option("en")
-        page.get_by_role("button", name="Start").press("Enter")
-        expect(page.locator("#rows")).to_contain_text("north of the country", timeout=150_000)
-        page.get_by_role("button", name="Stop").press("Enter")
-        eventually(lambda: daemon.metric("tsuzume_connections", role="producer") == 0)
-    finally:
-        speaking.close()
+    with browser.browser_type.launch(executable_path=shutil.which("chromium"), args=arguments) as own:
+        yield (visits := Visits(own))
     assert visits.faults == []
+
+
+def test_the_microphone_is_captioned(start_daemon, speaking):
+    daemon = start_daemon('[tokens]\noperator = "operator-secret"', flags=["--model", TINY.model])
+    page = connected(speaking.open(daemon, "/console/voice?token=operator-secret", viewport=LAPTOP))
+    page.get_by_label("Language spoken").select_option("en")
+    page.get_by_role("button", name="Start").press("Enter")
+    expect(page.locator("#rows")).to_contain_text("north of the country", timeout=150_000)
+    page.get_by_role("button", name="Stop").press("Enter")
+    eventually(lambda: daemon.metric("tsuzume_connections", role="producer") == 0)
+
+
+def test_the_microphone_goes_back_to_the_last_word_heard_only_after_a_tidy_stop(daemon, speaking):
+    sockets = []
+
+    def accept(socket):
+        sockets.append((socket, sound := bytearray()))
+        socket.on_message(lambda chunk: sound.extend(chunk))
+
+    def hang_up(number, heard, code):
+        """Once a connection has had a second of sound. Playwright passes frames on only while it is being called."""
+        eventually(lambda: page.title() and len(sockets) > number and len(sockets[number][1]) >= 32_000)
+        socket, sound = sockets[number]
+        socket.send(json.dumps({"type": "heard", "utterance": {"text": "a", "end": heard}}))
+        socket.send(json.dumps({"type": "heard", "utterance": {"text": "b", "end": 1, "final": False}}))
+        socket.close(code=code)
+        return sound
+
+    page = speaking.open(daemon, "/console/tape", viewport=LAPTOP)
+    page.route_web_socket(re.compile("/audio/"), accept)
+    page.reload()
+    connected(page).get_by_role("button", name="Start").press("Enter")
+    first, second = hang_up(0, 0.75, 1001), hang_up(1, 0.25, 1001)
+    third, fourth = hang_up(2, 0, 1011), hang_up(3, 0, 1011)
+    assert any(third)
+    assert second.startswith(first[24_000:])
+    assert third.startswith(second[8_000:])
+    assert fourth[:32_000] != third[:32_000]

@@ -8,6 +8,8 @@ import typer
 from tsuzume.cli import sources
 from tsuzume.errors import InputError
 
+Formula = Annotated[Literal["learned", "paper"], typer.Option(help="Our fitted scores, or the paper's four alone.")]
+
 
 def command(
     file: sources.File,
@@ -19,9 +21,7 @@ def command(
     explain: Annotated[
         bool, typer.Option("--explain", help="Show each word's scores, and why it stays or goes.")
     ] = False,
-    formula: Annotated[
-        Literal["learned", "paper"], typer.Option(help="Our fitted scores, or the paper's four alone.")
-    ] = "learned",
+    formula: Formula = "learned",
     models: sources.Models = None,
     language_model: Annotated[Path | None, typer.Option(help="An ARPA or KenLM file.")] = None,
     input_format: sources.InputFormat = None,

@@ -3,9 +3,8 @@
 import { setMeter } from "./gauges.js";
 import { address, byId, fill, words } from "./page.js";
 import { Link } from "./socket.js";
+import { SAMPLE_RATE, Tape } from "./tape.js";
 
-const SAMPLE_RATE = 16_000;
-const BUFFERED_CHUNKS = 300; // 30 seconds of sound wait for a lost connection
 const MOST_UNSENT_BYTES = 1 << 20;
 
 /** Calls `onChunk` with each tenth of a second as 16-bit PCM. Returns the function that stops it. */
@@ -35,7 +34,7 @@ async function capture(onChunk, onEnded) {
 export function offerMicrophone() {
   const [button, language] = ["listen", "spoken"].map(byId);
   const say = (text) => (byId("microphone-status").textContent = text);
-  const waiting = [];
+  let tape;
   let link;
   let stopCapture;
 
@@ -49,16 +48,15 @@ export function offerMicrophone() {
   function send({ pcm, peak }) {
     if (!link) return;
     setMeter(byId("loudness"), Math.sqrt(peak));
-    if (waiting.push(pcm) > BUFFERED_CHUNKS) waiting.shift();
-    while (waiting.length && link.open && link.unsentBytes < MOST_UNSENT_BYTES) link.send(waiting.shift());
+    tape.add(pcm);
+    while (tape.waiting && link.open && link.unsentBytes < MOST_UNSENT_BYTES) link.send(tape.next());
   }
 
   /** The daemon captions whatever it has been sent once the socket closes. */
   function stop(reason = "") {
     stopCapture();
     link.close();
-    link = null;
-    waiting.length = 0;
+    link = tape = null;
     showListening(false);
     say(reason);
   }
@@ -66,10 +64,19 @@ export function offerMicrophone() {
   async function start() {
     stopCapture = await capture(send, () => stop(words.microphone_ended));
     let problem = "";
-    link = new Link(() => address("audio", { lang: language.value }), {
+    tape = new Tape();
+    link = new Link(() => address("audio", { lang: language.value, echo: 1 }), {
       opened: () => say(words.listening),
-      lost: (refused) => (refused ? stop(problem) : say(words.microphone_lost)),
-      messages: { error: ({ message }) => say((problem = message)) },
+      lost(refused, stopped) {
+        if (refused) return stop(problem);
+        // After any other break the daemon may be captioning what it was sent, which must not be said twice.
+        tape.rewind(stopped);
+        say(words.microphone_lost);
+      },
+      messages: {
+        heard: ({ utterance }) => utterance.final === false || tape.heardUntil(utterance.end ?? 0),
+        error: ({ message }) => say((problem = message)),
+      },
     });
     showListening(true);
   }

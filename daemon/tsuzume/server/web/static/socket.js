@@ -3,6 +3,7 @@
 const FIRST_WAIT = 400;
 const LONGEST_WAIT = 5000;
 const STEADY = 3000; // a connection that lasted this long was a good one
+const STOPPED = 1001;
 const REFUSED = 1008;
 
 export function openSocket(url) {
@@ -17,7 +18,10 @@ export class Link {
   #failures = 0;
   #ended = new AbortController();
 
-  /** `address()` is asked afresh at each attempt. `lost` is told whether the daemon refused the request as made. */
+  /**
+   * `address()` is asked afresh at each attempt. `lost` is told whether the daemon refused the request as made, and
+   * whether it stopped in good order.
+   */
   constructor(address, handlers) {
     this.#address = address;
     this.#handlers = handlers;
@@ -65,7 +69,7 @@ export class Link {
       // The random share keeps a whole audience from returning at the same instant.
       const wait = Math.min(LONGEST_WAIT, FIRST_WAIT * 1.6 ** this.#failures++) * (0.5 + Math.random() / 2);
       this.#timer = setTimeout(() => this.#connect(), wait);
-      this.#handlers.lost?.(code === REFUSED);
+      this.#handlers.lost?.(code === REFUSED, code === STOPPED);
     });
   }
 }
