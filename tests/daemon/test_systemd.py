@@ -1,4 +1,5 @@
 import os
+import re
 import secrets
 import signal
 import socket
@@ -9,6 +10,7 @@ from pathlib import Path
 import pytest
 from websockets.exceptions import ConnectionClosed
 
+from tests.outputs.broker import free_port
 from tests.serving import PATIENCE
 
 UNITS = Path(__file__).parents[2] / "systemd"
@@ -58,11 +60,31 @@ def test_a_whole_life_under_a_service_manager(start_daemon, tmp_path):
     assert "Traceback" not in daemon.log
 
 
+def test_a_relay_starts_as_its_unit_says_with_the_broker_away(tmp_path):
+    (tmp_path / "tsuzume.toml").write_text(f'mqtt.url = "mqtt://127.0.0.1:{free_port()}"')
+    line = re.search(r"ExecStart=\S+ (.*)", (UNITS / "tsuzume-relay@.service").read_text())[1]
+    words = [re.sub("%S|/etc/tsuzume", str(tmp_path), word).replace("%i", "0") for word in line.split()]
+    name = f"tsuzume-test-{secrets.token_hex(8)}"
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as manager:
+        manager.bind("\0" + name)
+        manager.settimeout(PATIENCE)
+        env = os.environ | {"NOTIFY_SOCKET": f"@{name}", "WATCHDOG_USEC": "400000"}
+        with subprocess.Popen([sys.executable, "-m", *words], env=env) as relay:
+            try:
+                for expected in (b"READY=1", b"WATCHDOG=1"):
+                    while not manager.recv(4096).startswith(expected):
+                        pass
+            finally:
+                relay.terminate()
+    assert relay.returncode == 0
+
+
 @pytest.mark.system
+@pytest.mark.parametrize("unit", ["tsuzume.service", "tsuzume-relay@.service"])
 @pytest.mark.parametrize(
     "check", [["verify", UNITS / "tsuzume.socket"], ["security", "--offline=yes", "--threshold=25"]]
 )
-def test_systemd_accepts_the_units(check):
-    result = subprocess.run(["systemd-analyze", *check, UNITS / "tsuzume.service"], capture_output=True, text=True)
+def test_systemd_accepts_the_units(check, unit):
+    result = subprocess.run(["systemd-analyze", *check, UNITS / unit], capture_output=True, text=True)
     assert result.returncode == 0, result.stdout + result.stderr
     assert "tsuzume" not in result.stderr
