@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import accumulate
 from numbers import Real
+from unicodedata import is_normalized, normalize
 
 from tsuzume.messages import Flush, RecognisedWord, Utterance
 from tsuzume.plugin_api import DecodeError, Dialect, Event, JsonDialect, Sample
@@ -26,6 +27,8 @@ SLACK = 0.02
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _CONTROL = re.compile("[\x00-\x1f\x7f-\xa0\u2028\u2029\ufeff\ufffe\uffff]")
+# Only these are composed: NFC would also respell the variant kanji of names.
+_DECOMPOSED = re.compile(".[\u0300-\u036f\u3099\u309a]+")
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _FLUSH = re.compile(r'\s*\{\s*"type"\s*:\s*"flush"\s*\}\s*')
 _ALL_BUT_BRACKETS = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[^"\[\]{}]++')
@@ -138,7 +141,7 @@ def _plainly_valid(words: list[RecognisedWord]) -> bool:
         if confidence is not None and not (type(confidence) is float and 0 <= confidence <= 1):
             return False
     spelling = "".join([word.word for word in words])
-    return len(spelling) <= MAX_TEXT and spelling.isprintable()
+    return len(spelling) <= MAX_TEXT and spelling.isprintable() and is_normalized("NFC", spelling)
 
 
 def _text(value: object, field: str, limit: int) -> str:
@@ -146,6 +149,8 @@ def _text(value: object, field: str, limit: int) -> str:
         raise DecodeError(f"`{field}` must be a string, not {type(value).__name__}")
     if len(value) > limit:
         raise DecodeError(f"`{field}` may hold at most {limit:,} characters, not {len(value):,}", "too_large")
+    if not is_normalized("NFC", value):
+        value = _DECOMPOSED.sub(lambda letter: normalize("NFC", letter[0]), value)
     if value.isprintable():
         return value
     if surrogate := _SURROGATE.search(value):
@@ -159,7 +164,8 @@ def _id(value: object) -> str | int | None:
         return value
     if not isinstance(value, str):
         raise DecodeError("`id` must be a string or a 64-bit integer")
-    if _text(value, "id", MAX_NAME) != value:
+    _text(value, "id", MAX_NAME)
+    if _CONTROL.search(value):
         raise DecodeError("`id` must not hold control characters")
     return value or None
 

@@ -62,6 +62,12 @@ def test_a_recognisers_rounding_is_forgiven():
     assert (heard.text, heard.speaker, heard.start, heard.end, heard.words[0].confidence) == ("a b", "0", 0, 0.5, 1)
 
 
+def test_accents_and_voicing_marks_are_composed_as_masks_and_dictionaries_spell_them():
+    text = "ハ\u3099カ cafe\u0301 \ufa19"
+    (heard,) = Decoder().decode(json.dumps({"text": text, "id": text, "words": [{"word": text, "start": 0, "end": 1}]}))
+    assert (heard.text, heard.words[0].word, heard.id) == ("バカ café \ufa19", heard.text, text)
+
+
 def test_an_unknown_format_lists_the_known_ones():
     with pytest.raises(DecodeError, match=r"deepgram.*vosk") as refusal:
         Decoder("nope")
