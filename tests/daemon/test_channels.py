@@ -112,8 +112,8 @@ async def test_a_long_sentence_stalls_only_its_own_channel_and_the_watchdog(site
     await asyncio.wait([slow])
     await site.feeds.drain()
     assert slow.cancelled()
-    stored = Reader(site.config.state_dir).span("slow")
-    assert "".join(event.at("standard").verbatim for _, event in stored) == long
+    stored = Reader(site.config.state_dir).captions("slow")
+    assert "".join(caption.verbatim for _, caption in stored) == long
 
 
 async def test_a_fault_in_the_pipeline_costs_one_utterance_and_logs_no_words(site, monkeypatch, caplog):

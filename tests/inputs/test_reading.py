@@ -182,6 +182,11 @@ def test_json_documents_are_found_in_any_layout(documents, indent, between):
     assert [json.loads(found) for _, found in json_documents(iter(text.splitlines(keepends=True)))] == documents
 
 
+def test_indented_messages_may_have_nothing_between_them(read):
+    log = "".join(json.dumps({"text": text}, indent=2) for text in ("a", "b"))
+    assert said(read(log).events) == ["a", "b"]
+
+
 @given(
     st.lists(
         st.tuples(st.sampled_from(["a", "An", "an.", "「雨", "İ", "42"]), st.booleans(), st.sampled_from("AB")),

@@ -139,6 +139,6 @@ def test_seq_carries_on_when_the_daemon_restarts_during_a_meeting(restarted):
 
 
 def test_a_file_catches_up_after_a_restart_and_agrees_with_the_export(restarted):
-    captions = [stored.event.at("standard") for stored in Reader(restarted.state).span("lecture")]
+    captions = [caption for _, caption in Reader(restarted.state).captions("lecture")]
     assert len(captions) == 61
     assert restarted.file.read_text() == "".join(subtitles.document(captions, "srt"))

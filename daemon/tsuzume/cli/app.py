@@ -1,5 +1,8 @@
 """Finds the subcommand, runs it, and turns users' mistakes into one-line messages."""
 
+import atexit
+import gc
+import os
 import sys
 from importlib import import_module
 from typing import Annotated
@@ -44,6 +47,12 @@ def build(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
 def main() -> None:
     # Loading only the command that was asked for keeps start-up short.
     asked = tuple(name for name in sys.argv[1:2] if name in COMMANDS)
+    if asked != ("train",):
+        # Its other threads would only spin: captioning multiplies small matrices.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Libraries and models make a great many objects that never die. Searching them is wasted, above all at the exit.
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
     try:
         build(asked or COMMANDS)(prog_name="tsuzume")
     except (InputError, OSError) as error:

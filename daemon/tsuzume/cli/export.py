@@ -45,6 +45,6 @@ def command(
             raise InputError(f"unknown level {level!r}: choose from {', '.join(sorted(levels))}")
         kind = sources.caption_format(format, output)
         span = exports.Span(exports.moment(start, "--start"), exports.moment(end, "--end"))
-        captions = span.captions(reader.span(channel, since, until), level, from_zero=kind in ("srt", "vtt"))
+        captions = span.captions(reader.captions(channel, level, since, until), from_zero=kind in ("srt", "vtt"))
         with sources.writing(output, str(reader.path)) as out:
             out.writelines(subtitles.document(captions, kind))

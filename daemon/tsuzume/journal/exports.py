@@ -11,7 +11,6 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from tsuzume.errors import InputError
-from tsuzume.journal.records import Stored
 from tsuzume.journal.store import FILE_NAME, Reader
 from tsuzume.messages import Caption
 
@@ -45,13 +44,10 @@ class Span:
     start: Moment | None
     end: Moment | None
 
-    def captions(self, history: Iterable[Stored], level: str, from_zero: bool) -> Iterator[Caption]:
-        """The captions spoken in the span, as corrected. With `from_zero`, their times count from its start."""
+    def captions(self, history: Iterable[tuple[float, Caption]], from_zero: bool) -> Iterator[Caption]:
+        """The captions spoken in the span. With `from_zero`, their times count from its start."""
         origin = None
-        for time, event in history:
-            caption = event.at(level)
-            if event.target is not None or not isinstance(caption, Caption):
-                continue
+        for time, caption in history:
             # The time of day at which the channel's clock would have read 0.
             zero = time - caption.now
             start, end = _on_clock(self.start, zero, float("-inf")), _on_clock(self.end, zero, float("inf"))

@@ -10,6 +10,8 @@ import msgspec
 from tsuzume.errors import InputError
 from tsuzume.journal.records import Entry, Rewrite, Saved, Stored, Summary, amended
 from tsuzume.live.events import Event
+from tsuzume.live.settings import DEFAULT_LEVEL
+from tsuzume.messages import Caption
 
 FILE_NAME = "journal.sqlite"
 VERSION = 1
@@ -53,6 +55,16 @@ _encode = msgspec.msgpack.Encoder().encode
 _decode = msgspec.msgpack.Decoder(Event).decode
 
 
+class _Levels(msgspec.Struct):
+    """An event of which only one level will be decoded."""
+
+    messages: dict[str, msgspec.Raw]
+
+
+_decode_levels = msgspec.msgpack.Decoder(_Levels).decode
+_decode_caption = msgspec.msgpack.Decoder(Caption).decode
+
+
 class Reader:
     """Reads a journal, whether or not a daemon is writing it."""
 
@@ -88,10 +100,19 @@ class Reader:
         rows = self._db.execute(query, (channel, since, until, size)).fetchall()
         return [Stored(time, _decode(event)) for time, event in rows]
 
-    def span(self, channel: str, since: int = 0, until: int = LAST) -> Iterator[Stored]:
-        while page := self.page(channel, since, until):
-            yield from page
-            since = page[-1].event.seq
+    def captions(
+        self, channel: str, level: str = DEFAULT_LEVEL, since: int = 0, until: int = LAST
+    ) -> Iterator[tuple[float, Caption]]:
+        """With their Unix times, as corrected and masked, and without those retracted."""
+        query = (
+            "SELECT seq, time, event FROM events WHERE channel = ? AND seq > ? AND seq <= ? AND target IS NULL "
+            "ORDER BY seq LIMIT ?"
+        )
+        while rows := self._db.execute(query, (channel, since, until, PAGE)).fetchall():
+            for _, time, event in rows:
+                messages = _decode_levels(event).messages
+                yield time, _decode_caption(messages.get(level) or messages[DEFAULT_LEVEL])
+            since = rows[-1][0]
 
     def count(self, channel: str, since: int, until: int) -> int:
         query = "SELECT count(*) FROM events WHERE channel = ? AND seq > ? AND seq <= ?"

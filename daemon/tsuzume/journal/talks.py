@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from tsuzume.journal.store import Reader
-from tsuzume.live.settings import DEFAULT_LEVEL
 from tsuzume.messages import Caption
 
 SILENCE = 600.0  # seconds; a longer one ends a talk
@@ -24,8 +23,7 @@ class TalkSpan:
     end: float = 0.0
 
     def captions(self, reader: Reader, channel: str) -> Iterator[Caption]:
-        """As corrected and masked, and without those retracted."""
-        return (caption for _, caption in _captions(reader, channel, self.first - 1, self.last))
+        return (caption for _, caption in reader.captions(channel, since=self.first - 1, until=self.last))
 
 
 class Talks:
@@ -39,7 +37,7 @@ class Talks:
         spans = self._spans
         while spans and not reader.page(self._channel, spans[0].first - 1, spans[0].last, size=1):
             del spans[0]  # it has expired
-        for time, caption in _captions(reader, self._channel, spans[-1].last if spans else 0):
+        for time, caption in reader.captions(self._channel, since=spans[-1].last if spans else 0):
             if not spans or _begins_anew(spans[-1], time, caption):
                 spans.append(TalkSpan(caption.lang, caption.seq, time, caption.start))
             spans[-1].last, spans[-1].ended, spans[-1].end = caption.seq, time, caption.end
@@ -49,9 +47,3 @@ class Talks:
 def _begins_anew(span: TalkSpan, time: float, caption: Caption) -> bool:
     silent = max(time - span.ended, caption.start - span.end) > SILENCE
     return silent or caption.lang != span.lang or caption.seq - span.first >= MOST_CAPTIONS
-
-
-def _captions(reader: Reader, channel: str, *seqs: int) -> Iterator[tuple[float, Caption]]:
-    for time, event in reader.span(channel, *seqs):
-        if event.target is None and isinstance(caption := event.at(DEFAULT_LEVEL), Caption):
-            yield time, caption

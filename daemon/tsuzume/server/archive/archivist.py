@@ -1,5 +1,6 @@
 """The process that reads the journal and indexes its talks, one order at a time."""
 
+import gc
 import os
 import sys
 import time
@@ -103,6 +104,7 @@ if __name__ == "__main__":
     # Out of Ctrl-C's reach, but in the daemon's session: Linux shares the CPU equally between sessions.
     os.setpgid(0, 0)
     os.nice(NICENESS)
+    gc.set_threshold(20_000)  # or each long talk has the models searched for garbage
     # An exception's message may quote a caption, and this goes to the daemon's log.
     sys.excepthook = lambda kind, _, place: print(*traceback.format_tb(place), kind.__name__, file=sys.stderr)
     serve(Path(sys.argv[1]), msgspec.json.decode(sys.argv[2], type=Models, dec_hook=lambda _, text: Path(text)))

@@ -1,7 +1,6 @@
 """Serves each talk's index and the story so far. A process of low priority makes them, so no caption ever waits."""
 
 import asyncio
-import os
 import sys
 import time
 from collections import OrderedDict
@@ -169,5 +168,4 @@ class Worker:
             *(sys.executable, "-P", "-m", "tsuzume.server.archive.archivist", *self._arguments),
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
-            env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
         )

@@ -91,7 +91,6 @@ async def _serve(config: Config, load: Callable[[], Config], application: Applic
         async with application(site), background(_beat(site), _reload_on(hangup, site, load)):
             # The models never die, so the collector need not look at them again.
             gc.freeze()
-            gc.set_threshold(20_000)
             servers += [await _server(site, listener, context.first if context else None) for listener in sockets]
             print(f"tsuzume is listening on {site.address}", flush=True)
             systemd.notify("READY=1", f"STATUS=Listening on {site.address}")
