@@ -150,6 +150,14 @@ def test_limits_are_refused_by_name(guarded):
     assert guarded.reload(GUARDED)
 
 
+def test_retention_reaches_a_channel_that_is_only_in_memory(start_daemon):
+    daemon = start_daemon("archive = false")
+    daemon.say("clinic", "期限切れの話です。")
+    assert daemon.connect("/captions/clinic", since=0).receive()["recovered"]
+    assert daemon.reload("archive = false\nretention_days = 1e-9")
+    eventually(lambda: not daemon.connect("/captions/clinic", since=0).receive()["recovered"])
+
+
 def test_retention_and_configured_masks_reach_what_is_stored(guarded):
     producer, operator = guarded.tokens["producer"], guarded.tokens["operator"]
     guarded.say("brief", "期限切れの話です。", token=producer)

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import time
+from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
@@ -17,7 +18,7 @@ from tsuzume.messages import Caption, Draft
 from tsuzume.server.channels.measures import Measures
 from tsuzume.server.channels.pipeline import Kept, Workshop
 from tsuzume.server.channels.receipts import Receipt
-from tsuzume.server.hosting.feed import Feed
+from tsuzume.server.hosting.feed import RECENT_WITHOUT_HISTORY, Feed
 from tsuzume.server.hosting.metrics import Metrics
 from tsuzume.server.hosting.peer import Peer
 
@@ -72,6 +73,7 @@ class Outbox:
         self.consoles: dict[Peer, str] = {}  # each with its level
         self.parcels: list[Parcel] = []
         self._feed, self._services, self._paused = feed, services, paused
+        self._unarchived: deque[tuple[float, int]] = deque(maxlen=RECENT_WITHOUT_HISTORY)  # Unix time, seq
         self._last: asyncio.Future[bool] | None = None
         self._task: asyncio.Task[None] | None = None
 
@@ -95,10 +97,16 @@ class Outbox:
             await asyncio.wait([self._last])
 
     def expire(self, until: int) -> None:
-        """The journal has deleted these events, and whoever holds a copy must let it go too."""
-        if self._feed.history:
-            self._feed.forget(until)
-            self._tell(Update(self._feed, [], None, revised=True))
+        """Whoever holds a copy of these events must let it go too."""
+        self._feed.forget(until)
+        self._tell(Update(self._feed, [], None, revised=True))
+
+    def unarchived_before(self, moment: float) -> int:
+        """The last `seq` among the events in memory alone that were made by then, or 0. Each is told of once."""
+        last = 0
+        while self._unarchived and self._unarchived[0][0] < moment:
+            _, last = self._unarchived.popleft()
+        return last
 
     async def _keep_delivering(self) -> None:
         while self.parcels:
@@ -121,6 +129,7 @@ class Outbox:
             return feed.history is not None and not journal.problem
         snapshot = kept.snapshot
         if feed.history is None:
+            self._unarchived.extend((now, event.seq) for parcel in parcels for event in parcel.step.events)
             if self._paused != snapshot.orders.paused:
                 self._paused = snapshot.orders.paused
                 bare = Kept(Snapshot(snapshot.lang, orders=Orders(paused=self._paused)))

@@ -46,7 +46,7 @@ async def _wake(channels: Channels, name: str, expired: int = 0) -> None:
     """Opening a channel finishes the work that it had left."""
     try:
         async with channels.desk(name) as desk:
-            if expired:
+            if expired and desk.feed.history:
                 await desk.expire(expired)
     except InputError as error:
         log.error("channel %s cannot be opened: %s", name, error)
@@ -70,6 +70,10 @@ async def _tend_journal(site: Site, channels: Channels) -> None:
         with suppress(JournalError):
             for name, _, _ in await channels.services.journal.channels():
                 await _tend(site.config, channels, name)
+        for desk in channels.desks():
+            days = site.config.channel(desk.feed.name).retention_days
+            if days and (expired := desk.outbox.unarchived_before(time.time() - days * DAY)):
+                await desk.expire(expired)
         retentions = [site.config.channel(name).retention_days for name in ("", *site.config.channels)]
         pause = min([EXPIRY, *(max(1.0, days * DAY / 10) for days in retentions if days)])
         with suppress(TimeoutError):
