@@ -31,16 +31,16 @@ from pydantic_settings import (
 from tsuzume.errors import InputError
 from tsuzume.live.settings import LEVELS, Level, Settings, Term, Waits
 from tsuzume.messages import DEFAULT_PORT
+from tsuzume.plugin_api.outputs import anchored_paths
 from tsuzume.speech.settings import SpeechSettings
 
 CREDENTIAL = "secrets.toml"
-_PATH_KEYS = (
-    ("", "state_dir"),
-    ("tls", "certificate"),
-    ("tls", "key"),
-    ("models", "folder"),
-    ("models", "language_model"),
-)
+_PATH_KEYS = {
+    "": ("state_dir",),
+    "tls": ("certificate", "key"),
+    "models": ("folder", "language_model"),
+    "mqtt": ("ca", "certificate", "key"),
+}
 
 
 def channel_name(name: str) -> str:
@@ -107,7 +107,7 @@ class ModelChoice(Section):
 class ChannelConfig(Section):
     """Keys that stand at the top level for every channel, or under `[channels.NAME]` for one."""
 
-    lang: str = "ja"
+    lang: Annotated[str, AfterValidator(str.lower)] = "ja"
     ratio: float | None = None
     hold: float = 0.0
     waits: Waits = Waits()
@@ -158,6 +158,11 @@ class Config(ChannelConfig, BaseSettings):
     mqtt: dict[str, Any] | None = None
 
     @property
+    def folder(self) -> Path:
+        """Where relative paths start."""
+        return Path.cwd()
+
+    @property
     def languages(self) -> set[str]:
         return {self.lang, *(self.channel(name).lang for name in self.channels)}
 
@@ -178,10 +183,14 @@ class Config(ChannelConfig, BaseSettings):
 def load_config(path: Path | None = None, **flags: Any) -> Config:
     """Flags that are None were not given. systemd's `secrets.toml` credential is read over the file."""
     files = [path] if path else []
-    if (folder := os.environ.get("CREDENTIALS_DIRECTORY")) and Path(folder, CREDENTIAL).exists():
-        files.insert(0, Path(folder, CREDENTIAL))
+    if (secrets := os.environ.get("CREDENTIALS_DIRECTORY")) and Path(secrets, CREDENTIAL).exists():
+        files.insert(0, Path(secrets, CREDENTIAL))
 
     class Layered(Config):
+        @property
+        def folder(self) -> Path:
+            return path.absolute().parent if path else Path.cwd()
+
         @classmethod
         def settings_customise_sources(
             cls,
@@ -210,11 +219,13 @@ def stray_variables() -> list[str]:
 
 def _anchored(file: Path) -> dict[str, Any]:
     """A file's settings, with its relative paths starting from its own folder."""
-    values = read_toml(file)
-    for section, key in _PATH_KEYS:
-        table = values.get(section) if section else values
-        if isinstance(table, dict) and isinstance(table.get(key), str):
-            table[key] = file.absolute().parent / Path(table[key]).expanduser()
+    values, folder = read_toml(file), file.absolute().parent
+    for section, keys in _PATH_KEYS.items():
+        if isinstance(table := values.get(section) if section else values, dict):
+            table |= anchored_paths(table, keys, folder)
+    # A model is a name unless there is such a folder.
+    if isinstance(speech := values.get("speech"), dict):
+        speech |= {key: path for key, path in anchored_paths(speech, ["model"], folder).items() if Path(path).is_dir()}
     return values
 
 

@@ -7,6 +7,7 @@ from typer.testing import CliRunner
 from tsuzume.cli.app import build
 from tsuzume.errors import InputError
 from tsuzume.live.settings import Term
+from tsuzume.server import links
 from tsuzume.settings import Config, load_config, stray_variables
 
 ROOT = Path(__file__).parents[2]
@@ -24,6 +25,15 @@ def load(tmp_path):
 
 def check_config(path):
     return CliRunner().invoke(build(("check-config",)), ["check-config", str(path)], catch_exceptions=False).stdout
+
+
+def test_relative_paths_start_from_the_files_folder_for_outputs_brokers_and_speech_too(load, tmp_path):
+    (tmp_path / "tuned").mkdir()
+    config = load('lang = "EN"\nspeech.model = "./tuned"\nmqtt.ca = "ca.pem"')
+    assert (config.lang, config.speech.model, config.mqtt) == ("en", f"{tmp_path}/tuned", {"ca": f"{tmp_path}/ca.pem"})
+    assert load('speech.model = "openai/whisper-base"').speech.model == "openai/whisper-base"
+    with pytest.raises(InputError, match="`path` is a folder"):
+        links.check(load('outputs = [{type = "srt", channel = "news", path = "tuned"}]'))
 
 
 def test_flags_override_the_environment_which_overrides_the_file(load, monkeypatch):

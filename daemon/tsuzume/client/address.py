@@ -9,7 +9,7 @@ from tsuzume.messages import DEFAULT_PORT
 
 LOCAL_DAEMON = f"127.0.0.1:{DEFAULT_PORT}"
 _SCHEMES = {"ws": "ws", "http": "ws", "wss": "wss", "https": "wss"}
-_ROUTES = ("ingest", "audio", "captions", "control", "view", "overlay", "console")
+_ROUTES = ("ingest", "audio", "captions", "control", "view", "overlay", "console", "archive")
 
 
 @dataclass(frozen=True)

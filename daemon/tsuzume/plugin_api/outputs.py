@@ -1,6 +1,8 @@
 """Output plugins: one `Output` for each kind of destination, registered under `tsuzume.outputs`."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from pathlib import Path
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 import msgspec
@@ -14,6 +16,12 @@ class OutputSettings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_f
 
 
 Settings = TypeVar("Settings", bound=OutputSettings)
+
+
+def anchored_paths(table: dict[str, Any], keys: Iterable[str], folder: Path) -> dict[str, str]:
+    """Those of the keys that the table has, as whole paths."""
+    given = (key for key in keys if isinstance(table.get(key), str) and table[key])
+    return {key: str(folder / Path(table[key]).expanduser()) for key in given}
 
 
 class OutputError(Exception):
@@ -67,6 +75,7 @@ class Output(ABC, Generic[Settings]):
     # Seconds after which an undelivered caption is dropped. With None, none is: the output catches up from the journal.
     max_delay: ClassVar[float | None] = 10.0
     every_channel: ClassVar[bool] = False  # whether `channel` may be left out
+    paths: ClassVar[tuple[str, ...]] = ()  # the keys that name files; they arrive as whole paths
 
     def __init__(self, settings: Settings, context: Context) -> None:
         """Raise ValueError to refuse the settings. `check-config` calls this too, so leave I/O to `open`."""

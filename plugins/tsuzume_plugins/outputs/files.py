@@ -51,6 +51,7 @@ class GrowingFile(Output[FileSettings]):
     shape = FileSettings
     max_delay = None
     every_channel = True
+    paths = ("path",)
     header: ClassVar[str] = ""
 
     def __init__(self, settings: FileSettings, context: Context) -> None:
@@ -104,7 +105,7 @@ class GrowingFile(Output[FileSettings]):
     def _path(self, channel: str) -> Path:
         """A channel's name is UTF-8 on disk whatever the locale."""
         name = os.fsdecode(self.settings.path.replace(PLACEHOLDER, channel).encode())
-        return Path(name).expanduser().absolute()
+        return Path(name)
 
     def _tail(self, path: Path) -> tuple[int, bytes]:
         """The size and the last part of a file, which is begun if need be."""

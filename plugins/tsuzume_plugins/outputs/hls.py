@@ -27,10 +27,11 @@ class Hls(Output[HlsSettings]):
     """Segment N covers the Nth stretch of time since `started`, so a restart leaves the cues in step with the video."""
 
     shape = HlsSettings
+    paths = ("folder",)
 
     def __init__(self, settings: HlsSettings, context: Context) -> None:
         super().__init__(settings, context)
-        self._folder = Path(settings.folder).expanduser().absolute()
+        self._folder = Path(settings.folder)
         if self._folder.is_file():
             raise ValueError("`folder` is a file")
         self._screen = Screen(context.dropped)

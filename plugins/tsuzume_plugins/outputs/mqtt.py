@@ -27,6 +27,7 @@ class Mqtt(Output[MqttSettings]):
     shape = MqttSettings
     max_delay = None
     every_channel = True
+    paths = ("ca", "certificate", "key")
 
     def __init__(self, settings: MqttSettings, context: Context) -> None:
         super().__init__(settings, context)

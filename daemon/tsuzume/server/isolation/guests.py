@@ -19,6 +19,7 @@ from tsuzume.journal.folder import read_state, write_state
 from tsuzume.messages import Caption, Utterance
 from tsuzume.plugin_api import Broker, BrokerError, Delivery, Output, OutputError
 from tsuzume.plugin_api.discovery import load_plugin
+from tsuzume.plugin_api.outputs import anchored_paths
 
 OUTPUTS = "tsuzume.outputs"
 ORPHAN_SECONDS = 90  # longer than any call may take
@@ -45,6 +46,7 @@ class LoadOutput(Request, frozen=True):
     lang: str
     broker: Broker | None
     folder: str  # for what it remembers
+    base: str  # where its relative paths start
 
 
 class Send(Request, frozen=True):
@@ -145,7 +147,8 @@ class Guest:
         if load.channel is None and not plugin.every_channel:
             raise InputError("`channel` is missing")
         context = _Context(load.name, load.channel, load.level, load.lang, load.broker, Path(), self._drops)
-        self._output = plugin(parse_settings(load.settings, plugin.shape), context)
+        settings = load.settings | anchored_paths(load.settings, plugin.paths, Path(load.base))
+        self._output = plugin(parse_settings(settings, plugin.shape), context)
         key = f"{load.kind}-{hashlib.sha256(self._output.destination.encode()).hexdigest()[:16]}"
         context.memory = Path(load.folder, f"{key}.json")
         return Traits(key, plugin.max_delay, plugin.settle is not Output.settle)

@@ -64,7 +64,8 @@ async def _plan(table: dict[str, Any], config: Config, broker: Broker | None, ki
     if common.level not in (levels := settings.live().all_levels):
         raise InputError(f"`level` must be one of {', '.join(levels)}")
     own = {key: value for key, value in table.items() if key not in _Common.__struct_fields__}
-    load = LoadOutput(kind, own, f"{server_name(config)}/{name}", channel, common.level, settings.lang, broker, folder)
+    whole_name, base = f"{server_name(config)}/{name}", str(config.folder)
+    load = LoadOutput(kind, own, whole_name, channel, common.level, settings.lang, broker, folder, base)
     cell = cell_for(OUTPUTS, kind)
     try:
         reply = await cell.ask(load)
