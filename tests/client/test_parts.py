@@ -115,7 +115,7 @@ async def test_sound_plays_in_real_time_or_at_once(timeline, speed, times):
 @pytest.mark.parametrize(
     "parts",
     [
-        ["The bridge is closed,", "as of 3.5 hours", "ago. It opens later."],
+        ["The bridge is closed,", "as of 3.5 hours", "ago.", "It opens later."],
         ["橋 は 閉鎖 中、", "あす の 朝 まで", "通れ ませ ん。"],
     ],
 )

@@ -19,6 +19,7 @@ WATCHABLE = 4.0  # the greatest speed at which drafts are of use
 LONG_FINAL = 10.0  # seconds; a batch recogniser's may hold minutes of speech, which no live one would keep back
 SHORTEST_PART, BREATH = 2.0, 0.3  # seconds
 _CLOSING_MARKS = ",.;:?!)”、。？！」』）"
+_STOPS = ".?!。？！"
 
 T = TypeVar("T")
 
@@ -122,7 +123,9 @@ def _parts(utterance: Utterance) -> Iterator[Utterance]:
         resumed = min(max(end, words[count].start or 0.0), utterance.end or end)
         # English is cut only at a space, since the daemon puts one between finals.
         apart = text[stop : stop + 1] == " " or not text[stop - 1].isascii()
-        if apart and end - start >= SHORTEST_PART and (text[stop - 1] in _CLOSING_MARKS or resumed - end >= BREATH):
+        rests = end - start >= SHORTEST_PART and (text[stop - 1] in _CLOSING_MARKS or resumed - end >= BREATH)
+        # However short, a sentence's end must not wait for the next one's words, and be read with them.
+        if apart and (rests or (text[stop - 1] in _STOPS and not text[stop + 1 : stop + 2].islower())):
             yield replace(utterance, text=text[begin:stop].strip(), start=start, end=end, words=words[first:count])
             first, begin, start = count, stop, resumed
     yield replace(utterance, text=text[begin:].strip(), start=start, words=words[first:])
