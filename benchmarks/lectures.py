@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
@@ -130,6 +130,10 @@ def seconds(function: Callable[..., object], *arguments: object, **options: obje
     return min(times)
 
 
+def mean_seconds(function: Callable[..., object], talks: Sequence[object], *rest: object, **options: object) -> float:
+    return seconds(lambda: deque((function(talk, *rest, **options) for talk in talks), 0)) / len(talks)
+
+
 def long_talk(data: Path, lang: str) -> list[Spoken]:
     """Lectures or speeches set end to end, at a steady pace."""
     talks = english(data, "mit_lectures_physics") if lang == "en" else lecture_data.marker_talks("ja", data)
@@ -143,14 +147,15 @@ def speed_rows(data: Path, peer: Path | None) -> Iterator[Row]:
         sentences = long_talk(data, lang)
         times = defaultdict(list)
         for size in SIZES:
-            given = [asdict(sentence) for sentence in sentences[:size]]
-            bare = [fields | {"text": unpunctuated(fields["text"])} for fields in given]
-            times["`index()`, segmented"].append(seconds(tsuzume.index, given, lang, segmented=True))
-            times["`index()`"].append(seconds(tsuzume.index, given, lang))
-            times["`index()`, no punctuation"].append(seconds(tsuzume.index, bare, lang))
-            times["the HTML page"].append(seconds(as_html, tsuzume.index(given, lang), "Talk"))
+            # Every stretch of that size is timed, since some have far more to cut or tag than others.
+            talks = [[*map(asdict, sentences[first : first + size])] for first in range(0, len(sentences), size)]
+            bare = [[fields | {"text": unpunctuated(fields["text"])} for fields in talk] for talk in talks]
+            times["`index()`, segmented"].append(mean_seconds(tsuzume.index, talks, lang, segmented=True))
+            times["`index()`"].append(mean_seconds(tsuzume.index, talks, lang))
+            times["`index()`, no punctuation"].append(mean_seconds(tsuzume.index, bare, lang))
+            times["the HTML page"].append(mean_seconds(as_html, [tsuzume.index(talk, lang) for talk in talks], "Talk"))
             with tempfile.NamedTemporaryFile("w", encoding="utf-8", suffix=".jsonl") as file:
-                print(*map(json.dumps, given), sep="\n", file=file, flush=True)
+                print(*map(json.dumps, talks[0]), sep="\n", file=file, flush=True)
                 command = [sys.executable, "-m", "tsuzume", "index", file.name]
                 times["`tsuzume index`"].append(seconds(subprocess.run, command, capture_output=True, check=True))
             if peer and lang == "en":

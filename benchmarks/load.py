@@ -33,19 +33,19 @@ class Speaker:
 
     def sentence(self, number=None):
         number = self._random.randrange(2, 10_000) if number is None else number
-        return [self._timed(self._random.choice(choices).format(n=number)) for choices in _PARTS[self._lang]]
+        return [self.timed(self._random.choice(choices).format(n=number)) for choices in _PARTS[self._lang]]
 
     def announcement(self):
         """A short sentence as eight finals, the way that recognisers which settle word by word send it."""
         number = str(self._random.randrange(2, 10_000))
-        return [self._timed(word) for word in ("えー", "次は", number, "番の", "方", "窓口", "へ", "どうぞ。")]
+        return [self.timed(word) for word in ("えー", "次は", number, "番の", "方", "窓口", "へ", "どうぞ。")]
 
     def whole_sentence(self):
         parts = self.sentence()
         text = ("" if self._lang == "ja" else " ").join(part["text"] for part in parts)
         return parts[-1] | {"text": text, "start": parts[0]["start"]}
 
-    def _timed(self, text):
+    def timed(self, text):
         seconds = len(text) / CHARACTERS_A_SECOND if self._lang == "ja" else len(text.split()) / WORDS_A_SECOND
         start, self._time, self._count = self._time, self._time + seconds, self._count + 1
         return {"text": text, "id": self._count, "start": round(start, 3), "end": round(self._time, 3)}

@@ -20,6 +20,7 @@ SENTENCES = {
 }
 SECONDS = 4  # a sentence
 Word = tuple[str, float, float]
+DOCUMENTS = ("whisper", "deepgram", "aws", "google", "azure", "speechmatics", "assemblyai", "amivoice")
 PEERS: dict[str, dict[str, Callable[[Path], object]]] = {
     "srt": {
         "pysubs2": lambda path: [event.plaintext for event in import_module("pysubs2").load(str(path))],
@@ -29,8 +30,11 @@ PEERS: dict[str, dict[str, Callable[[Path], object]]] = {
         "pysubs2": lambda path: [event.plaintext for event in import_module("pysubs2").load(str(path))],
         "webvtt": lambda path: [cue.text for cue in import_module("webvtt").read(str(path))],
     },
-    "tsuzume": {"json": lambda path: deque(map(json.loads, path.read_text("utf-8").splitlines()), 0)},
-    **{name: {"json": lambda path: json.loads(path.read_bytes())} for name in ("whisper", "deepgram", "aws")},
+    **{
+        name: {"json": lambda path: deque(map(json.loads, path.read_text("utf-8").splitlines()), 0)}
+        for name in ("tsuzume", "whisperlive", "whisperlivekit")
+    },
+    **{name: {"json": lambda path: json.loads(path.read_bytes())} for name in DOCUMENTS},
 }
 
 
@@ -71,9 +75,35 @@ def files(lang: str, hours: int) -> Iterator[tuple[str, str]]:
     ]
     yield "aws", dump({"results": {"transcripts": [{"transcript": whole}], "items": items}})
 
+    def sentences(key: str, word: Callable[[str, float, float], object], texts: str) -> list[dict[str, object]]:
+        return [{texts: text, "confidence": 0.93, key: [word(*own) for own in sentence]} for sentence in talk]
+
+    heard = sentences("words", lambda w, s, e: {"word": w, "startTime": f"{s}s", "endTime": f"{e}s"}, "transcript")
+    yield "google", dump({"results": [{"alternatives": [best]} for best in heard]})
+    heard = sentences("words", lambda w, s, _: {"word": w, "offsetInTicks": s * 1e7, "durationInTicks": 3e6}, "display")
+    yield "azure", dump({"recognizedPhrases": [{"nBest": [best]} for best in heard]})
+    heard = sentences("tokens", lambda w, s, e: {"written": w, "starttime": s * 1000, "endtime": e * 1000}, "text")
+    yield "amivoice", dump({"segments": [{"results": [best]} for best in heard], "code": ""})
+    items = [
+        {"start_time": s, "end_time": e, "alternatives": [{"content": w, "confidence": 0.93}]} for w, s, e in words
+    ]
+    yield "speechmatics", dump({"format": "2.9", "results": items})
+    items = [{"text": w, "start": round(s * 1000), "end": round(e * 1000), "confidence": 0.93} for w, s, e in words]
+    yield "assemblyai", dump({"audio_duration": 3600 * hours, "text": whole, "words": items})
+    # These two servers send their last few lines again with every update.
+    lines = [{"text": text, "start": s[0][1], "end": s[-1][2], "completed": True} for s in talk]
+    windows = [lines[max(0, last - 3) : last + 1] for last in range(len(lines))]
+    yield "whisperlive", "".join(dump({"uid": "u", "segments": window}) + "\n" for window in windows)
+    windows = [[{key: line[key] for key in ("text", "start", "end")} for line in window] for window in windows]
+    yield "whisperlivekit", "".join(dump({"lines": window, "buffer_transcription": ""}) + "\n" for window in windows)
+
 
 def ours(path: Path) -> None:
     deque(read_transcript(path).events, 0)
+
+
+def peers(name: str) -> dict[str, Callable[[Path], object]]:
+    return {peer: job for peer, job in PEERS.get(name, {}).items() if find_spec(peer)}
 
 
 def milliseconds(job: Callable[[], object]) -> float:
@@ -102,11 +132,13 @@ def main() -> None:
             for (name, hour), (_, day) in zip(files(lang, 1), files(lang, 10), strict=True):
                 short.write_text(hour, "utf-8")
                 long.write_text(day, "utf-8")
-                assert read_transcript(short).format == name
+                transcript = read_transcript(short)
+                assert (transcript.format, len([*transcript.utterances()])) == (name, 3600 // SECONDS), name
                 figures = [milliseconds(partial(ours, path)) for path in (short, long)]
                 figures += [long.stat().st_size / 1e6, peak_megabytes(partial(ours, long))]
-                peers = {peer: job for peer, job in PEERS.get(name, {}).items() if find_spec(peer)}
-                others = ", ".join(f"{peer} {milliseconds(partial(job, long)):.0f}" for peer, job in peers.items())
+                others = ", ".join(
+                    f"{peer} {milliseconds(partial(job, long)):.0f}" for peer, job in peers(name).items()
+                )
                 print("|", " | ".join([name, lang, *(f"{figure:.1f}" for figure in figures), others]), "|", flush=True)
     frame, decoder = dict(files("en", 1))["tsuzume"].partition("\n")[0], Decoder()
     each = milliseconds(lambda: [decoder.decode(frame) for _ in range(1000)])
