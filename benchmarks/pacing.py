@@ -23,6 +23,7 @@ from msgspec.structs import replace
 from tsuzume.corpora import records
 from tsuzume.languages.pack import load_language
 from tsuzume.live.channel import Channel
+from tsuzume.live.recorded import heard_in
 from tsuzume.live.settings import Level, Settings
 from tsuzume.messages import Caption, RecognisedWord, Utterance
 
@@ -113,14 +114,14 @@ def fast_speech(data: Path, lang: str, kind: str, hours: float, silences: bool =
         reached += (last - first) * scale
 
 
-def captions_of(finals: Iterator[Utterance] | list[Utterance], lang: str, give: float = Level.give) -> list[Caption]:
+def captions_of(finals: list[Utterance], lang: str, give: float = Level.give) -> list[Caption]:
     channel = Channel(Settings(lang, {"standard": Level(give=give)}))
     channel.narrow("standard")
     steps = [*(channel.hear(final, 0.0) for final in finals), channel.flush(0.0)]
     return [event.at("standard") for step in steps for event in step.events]
 
 
-def pace_figures(captions: list[Caption], lang: str) -> str:
+def pace_figures(finals: list[Utterance], captions: list[Caption], lang: str) -> str:
     length = load_language(lang).length
     shown = [caption for caption in captions if caption.cues]
     kept = sum(length(caption.text) for caption in shown)
@@ -133,31 +134,36 @@ def pace_figures(captions: list[Caption], lang: str) -> str:
     quarters = " ".join(f"{quarter.mean():.1f}" for quarter in np.array_split(lags, 4))
     return (
         f"{' | '.join(rates)} | {np.mean(lags <= 2.001):.1%} | {np.percentile(lags, 95):.1f} s | {quarters}"
+        f" | {np.mean(list(word_waits(finals, captions, lang))):.1f} s"
         f" | {kept / sum(length(caption.verbatim) for caption in captions):.2f}"
         f" | {sum(bool(caption.text) for caption in captions) - len(shown)} |"
     )
 
 
 def pace(data: Path, hours: float) -> None:
-    print("| | Feed | Case | Rate | Until replaced | Within 2 s | p95 lag | Mean lag by quarter | Kept | Skipped |")
+    print(
+        "| | Feed | Case | Rate | Until replaced | Within 2 s | p95 lag | Mean lag by quarter | Wait | Kept | Skipped |"
+    )
     cases = {"default": (Level.give, False), "`give = 1`": (1, False), "silences counted": (Level.give, True)}
     for lang, kind, case in product(FAST, FEEDS, cases):
         if case == "default" or not kind.startswith("bare"):
             give, silences = cases[case]
-            captions = captions_of(fast_speech(data, lang, kind, hours, silences), lang, give)
-            print(f"| {lang} | {kind} | {case} | {pace_figures(captions, lang)}")
+            finals = list(fast_speech(data, lang, kind, hours, silences))
+            print(f"| {lang} | {kind} | {case} | {pace_figures(finals, captions_of(finals, lang, give), lang)}")
 
 
 def word_waits(finals: list[Utterance], captions: list[Caption], lang: str) -> Iterator[float]:
     """For every word spoken, from its end to the start of the cue that covers its place in the caption."""
     length = load_language(lang).length
-    ends: dict[str | None, list[float]] = {}
-    for final in reversed(finals):
-        ends.setdefault(final.speaker, []).extend(word.end for word in reversed(final.words) if length(word.word))
+    letters: dict[str | None, list[float | None]] = {}  # a word's last letter has its time
+    for final in finals:
+        for word in final.words:
+            if count := sum(map(str.isalnum, word.word)):
+                letters.setdefault(final.speaker, []).extend([None] * (count - 1) + [word.end])
+    queues = {speaker: iter(queue) for speaker, queue in letters.items()}
     for caption in captions:
-        queue, own = ends[caption.speaker], []
-        while queue and queue[-1] <= caption.end + 0.002:
-            own.append(queue.pop())
+        spoken = (islice(queues[turn.speaker], sum(map(str.isalnum, turn.text))) for turn in heard_in(caption))
+        own = [end for turn in spoken for end in turn if end is not None]
         sizes = np.cumsum([length(" ".join(cue.lines)) for cue in caption.cues])
         for k, end in enumerate(own if caption.cues else []):
             yield caption.cues[int(np.searchsorted(sizes, sizes[-1] * (k + 0.5) / len(own)))].start - end

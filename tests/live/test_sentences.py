@@ -1,5 +1,6 @@
 """How finals become captions."""
 
+from fnmatch import fnmatch
 from math import inf
 
 import pytest
@@ -8,7 +9,9 @@ from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 
 from tests.live.driving import BULLETIN, Studio, spoken
+from tsuzume.languages.breaks import Gap
 from tsuzume.languages.ja.pack import Japanese
+from tsuzume.languages.pack import load_language
 from tsuzume.live.events import review
 from tsuzume.messages import RecognisedWord
 
@@ -135,6 +138,54 @@ def test_a_clause_goes_out_before_its_sentence_ends():
     studio = Studio()
     step = studio.say("けさから強い雨が降っていますが、", 0, 3)
     assert [event.at("standard").text for event in step.events] == ["けさから強い雨が降っていますが、"]
+
+
+@pytest.mark.parametrize(
+    ("lang", "pieces", "together"),
+    [
+        ("ja", ["許可がなければ", "お手数をおかけしますけれども", 1, "会場には", "入れません"], "ば*入れません"),
+        ("ja", ["川に近づくのは", "何度もお伝えしていますが", 1, "大変", "危険です"], "近づく*危険"),
+        ("en", ["the prize this year", "goes to the baker", 1, "i stand", "corrected the butcher"], "baker*butcher"),
+    ],
+)
+def test_a_clause_that_would_mislead_alone_is_not_released(lang, pieces, together):
+    studio = Studio(lang).play(spoken(pieces, 8 if lang == "ja" else 3.3, lang))
+    assert any(fnmatch(text, f"*{together}*") for text in studio.texts("verbatim"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "the tank holds two hundred | and ten litres",
+        "the lift will stop | every time it is full",
+        "visitors are prohibited | from feeding the deer",
+        "fines will be up | to ninety pounds",
+    ],
+)
+def test_a_pause_is_no_safe_place_to_part_a_quantity_a_condition_or_a_ban(text):
+    language, at = load_language("en"), text.split().index("|") - 1
+    words = language.words(text.replace("| ", ""))
+    assert language.breaks.gaps(words, [float(k == at) for k in range(len(words))])[at] <= Gap.RISKY
+
+
+@pytest.mark.parametrize(("last", "captions"), [("embassy today.", 1), ("He agreed.", 2)])
+def test_the_next_word_shows_whether_an_abbreviation_ended_the_sentence(last, captions):
+    studio = Studio("en").play(spoken(["We spoke to Dr.", "Smith of the U.S.", last], 2, "en"))
+    assert len(studio.texts()) == captions
+
+
+def test_an_opening_adverbial_is_not_taken_for_a_sentence():
+    pieces = ["after a debate that went", "late into the night", "the council closed", "the old market"]
+    assert Studio("en", ratio=0.7).play(spoken(pieces, 3.3, "en")).texts("verbatim") == [" ".join(pieces)]
+
+
+def test_unfinished_words_outwait_a_final_as_long_as_the_producers_others():
+    pieces = [
+        BULLETIN["ja"][0],
+        "本日は",
+        "海沿いの三つの町と山あいの二つの村でこれから開かれる説明会についてお伝えします。",
+    ]
+    assert Studio().play(spoken(pieces, 7)).texts("verbatim")[1:] == [pieces[1] + pieces[2]]
 
 
 def test_a_full_stop_in_a_quotation_does_not_part_it_from_its_speaker():

@@ -13,10 +13,11 @@ class Gap(IntEnum):
 
     BOUND = 0  # never: what follows is part of it, or has not been heard yet
     RISKY = 1  # only as a last resort: a condition, frame or quotation is still open
-    PHRASE = 2
-    WEAK = 3  # a clause ends, but leans on what follows
-    CLAUSE = 4  # what has been said stays true whatever follows
-    SENTENCE = 5
+    AWKWARD = 2  # it reads badly, but neither side misleads
+    PHRASE = 3
+    WEAK = 4  # a clause ends, but leans on what follows
+    CLAUSE = 5  # what has been said stays true whatever follows
+    SENTENCE = 6
 
 
 class Ending(Enum):
@@ -52,6 +53,14 @@ class Breaks(ABC):
     @abstractmethod
     def qualified(self, words: Sequence[Word]) -> bool:
         """Whether the sentence's nouns, shown alone, could say what it does not: it negates, hedges or supposes."""
+
+    def only_acknowledges(self, text: str) -> bool:
+        """Whether the text is a listener's "mm-hmm", which says nothing unless it answers a question."""
+        return False
+
+    def asks(self, text: str) -> bool:
+        """Whether the text may be a question or a request."""
+        return True
 
     @abstractmethod
     def line_cost(self, left: Word, right: Word) -> float | None:

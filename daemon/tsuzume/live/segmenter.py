@@ -13,7 +13,7 @@ from tsuzume.live.speech import Speech
 from tsuzume.live.vocabulary import Vocabulary
 
 # Seconds that the oldest waiting word must have waited before a caption may end at each kind of gap.
-PATIENCE = {Gap.CLAUSE: 1.0, Gap.WEAK: 1.5, Gap.PHRASE: 2.5, Gap.RISKY: 4.5}
+PATIENCE = {Gap.CLAUSE: 1.0, Gap.WEAK: 1.5, Gap.PHRASE: 2.5, Gap.AWKWARD: 3.5, Gap.RISKY: 4.5}
 # A fixed ratio is better spent across a whole sentence, and does not depend on keeping captions short.
 FIXED_RATIO_PATIENCE = 9.0
 OVERDUE = 6.0  # and before it may end so far back that it is late from the start
@@ -63,12 +63,16 @@ class Reading:
         """
         count, longest = len(self.words), self._language.longest_sentence
         stops = self.full_stops()
+        # From a recogniser that sends parts of sentences, only the next word shows whether "U.S." ended one.
+        abbreviated = earlier > 0 and "." in self.words[-1].text and self.words[-1].text[0].isalpha()
+        if abbreviated and stops[-1:] == [count]:
+            stops.pop()
         if closed and count and stops[-1:] != [count]:
             stops.append(count)
         if not count or (stops == [count] and not earlier and count <= longest):
             return [Cut(stop, True) for stop in stops]
         self._measure()
-        if piecemeal and not self.words[-1].after:
+        if abbreviated or (piecemeal and not self.words[-1].after):
             self._gaps[-1] = Gap.BOUND  # けれど may yet get its も
         ends: list[int] = []
         for start, stop in pairwise([0, *stops, count + 1]):
@@ -91,14 +95,21 @@ class Reading:
             return None
         latest = self._times[-1][1]
         waited = latest - self._times[start][0] - FIXED_RATIO_PATIENCE * fixed_ratio
+        # A pause is no reason to cut inside a clause, so there only the time that the words take to say counts.
+        said = (self._lengths[-1] - self._lengths[start]) / self._breaks.speaking_rate
         first = bisect_left(self._lengths, self._lengths[start] + SHORTEST_CLAUSE * self._breaks.speaking_rate)
         stops = [stop for stop in range(first, limit + 1) if self._gaps[stop - 1]]
         for gap, patience in PATIENCE.items():
             stop = max((stop for stop in stops if self._gaps[stop - 1] >= gap), default=0)
-            if stop and waited >= patience and self._times[stop - 1][1] >= max(latest, free) - LAG:
+            if (
+                stop
+                and (waited if gap >= Gap.WEAK else min(waited, said)) >= patience
+                and self._times[stop - 1][1] >= max(latest, free) - LAG
+            ):
                 return Cut(stop, False)
-        if stops and waited >= OVERDUE:
-            return Cut(max(stops, key=lambda stop: (self._gaps[stop - 1], stop)), False)
+        stop = max(stops, key=lambda stop: (self._gaps[stop - 1], stop), default=0)
+        if stop and waited >= max(OVERDUE, PATIENCE.get(self._gaps[stop - 1], 0.0)):
+            return Cut(stop, False)
         return None
 
     def full_stops(self) -> list[int]:

@@ -19,8 +19,9 @@ SMALL_PIECE = 1.5
 GRACE = 0.6  # after a closing form that came in small pieces: ません may yet get its でした
 LONGEST_WAIT = 20.0  # however long drafts go on
 INTERJECTION = 1.0  # of speech that does not take the turn from another speaker
-# The next final is heard only once it is over, so a wait allows for one as long as the last, up to these limits.
+# The next final is heard only once it is over, so a wait allows for one as long as any of late, up to these limits.
 _REACH = {Ending.CLOSED: 1.0, Ending.COMPLETE: 1.5, Ending.UNFINISHED: 6.0}
+_FORGETTING = 0.95  # with each final
 _LATE_MARKS = re.compile(r"[、。，．！？]+|[,.;:!?]+(?= |$)")
 
 
@@ -34,11 +35,13 @@ class Voice(msgspec.Struct, frozen=True, array_like=True):
     due: float = 0.0
     unfinished: bool = False
     resumed: bool = False  # the start of the sentence has gone out already
+    gathered: bool = False  # the words are ready, and wait only for the screen
+    aside: bool = False  # they only show that someone is listening
 
 
 @dataclass(slots=True)
 class Segment:
-    """The words of one caption."""
+    """A sentence, or a part of one, that is ready for a caption."""
 
     speech: Speech
     words: list[Word] | None  # if they are known already
@@ -46,21 +49,21 @@ class Segment:
     timed: bool
     time: float  # when it was released
     whole: bool  # a sentence ends with it
+    aside: bool = False  # only the verbatim level shows it
 
 
 class Turns:
     def __init__(self, language: Language, settings: Settings, vocabulary: Vocabulary, voices: list[Voice]) -> None:
         self._language, self._settings, self._vocabulary, self.voices = language, settings, vocabulary, voices
-
-    @property
-    def due(self) -> float | None:
-        return min((voice.due for voice in self.voices), default=None)
+        self._longest = 0.0  # of the recent finals, in seconds
 
     def add(self, newcomer: Voice, time: float, free: float, closed: bool) -> list[Segment]:
         """Take a final. The screen is taken until `free`. If `closed`, a sentence ends with the final."""
         voice, reading, segments = self._resume(newcomer, time)
         more, count = newcomer.speech, len(reading.words)
         earlier = reading.position(len(voice.speech.text)) if voice else 0
+        if more.text:
+            self._longest = max(more.end - more.start, self._longest * _FORGETTING)
         piecemeal = voice is not None and _in_small_pieces(voice, more)
         cuts = reading.sentences(earlier, closed, piecemeal)
         start = cuts[-1].stop if cuts else 0
@@ -76,7 +79,9 @@ class Turns:
         if rest:
             waits = self._settings.waits
             wait = {Ending.CLOSED: GRACE, Ending.COMPLETE: waits.complete, Ending.UNFINISHED: waits.unfinished}[ending]
-            reach = min(more.end - more.start, _REACH[ending]) if newcomer.timed else 0.0
+            reach = min(self._longest, _REACH[ending]) if newcomer.timed else 0.0
+            if self._language.breaks.only_acknowledges(rest.speech.text) and not self._fixed_ratio(rest.speech):
+                wait, reach = min(wait, INTERJECTION), 0.0
             self.voices.append(replace(rest, due=time + wait + reach, unfinished=ending is Ending.UNFINISHED))
         if len(self.voices) > MAX_VOICES:
             segments.append(_whole(self.voices.pop(0), time))

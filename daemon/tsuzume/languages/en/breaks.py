@@ -8,6 +8,7 @@ import numpy as np
 
 from tsuzume.languages.arrays import Floats, Ints
 from tsuzume.languages.breaks import Breaks, Ending, Gap
+from tsuzume.languages.en import cues
 from tsuzume.languages.en.tokens import spell
 from tsuzume.languages.network import Network, code, table, windows
 from tsuzume.languages.pack import Word
@@ -26,12 +27,13 @@ _AUXILIARIES = word_set(
 _LEADING = word_set(
     """a an the my your his its our their every of to for with from at by into onto than as and or but nor because if
     unless whether although while until very i we they he she whose which who gonna wanna mr mrs ms dr former alleged
-    not never only almost nearly about approximately minus under between per"""
+    not never only almost nearly about approximately minus under between per without"""
 )
 _CONDITIONS = word_set("if unless when whenever until once provided providing assuming suppose supposing should had")
 _FRAMES = word_set(
     """claim claims claimed allege alleges alleged allegedly deny denies denied say says said insist insists insisted
-    rumour rumours rumor rumors believe believes believed suspect suspects suspected accused reportedly doubt false"""
+    rumour rumours rumor rumors believe believes believed suspect suspects suspected accused reportedly doubt false
+    according blame blames blamed predict predicts predicted posed posing reckon wrongly falsely"""
 )
 _QUALIFIERS = (
     _NEGATIONS
@@ -49,19 +51,39 @@ _SUBJECTS = word_set("i we you he she it they there that this")
 _OPENERS = word_set("in on at with for after before during since which who where when while and but or so because")
 _REPAIR = (
     r"sorry|i mean|i meant|excuse me|pardon|correction|make that|rather|scratch that|no wait|wait no|hang on"
-    r"|my mistake|i should say|let me correct(?: that)?|that's wrong"
+    r"|my mistake|i should say|let me (?:correct|rephrase|try|start)(?: that)?(?: again)?|that's wrong"
+    r"|i tell a lie|i stand corrected|i misspoke|forgive me|actually no|no actually|no no"
+    r"|no it (?:isn't|wasn't)|check that|that should be"
 )
 _CONTINUATION = re.compile(
     r"(?:(?:but |and |though |or )?(?:not|only|never)|nor|unless|if|until|till|except|provid(?:ed|ing)|assuming"
     r"|without|(?:as|so) long as|as far as|in case|on condition|subject to|depending|pending|barring|even if"
-    r"|other than|apart from|or (?:so|more|less|at least)|at (?:most|least|all)|no longer|no more|anymore|yet|than"
+    r"|other than|(?:apart|aside) from|save for|or (?:so|more|less|else|at least)|at (?:most|least|all)"
+    r"|no longer|no more|anymore|yet|than"
     r"|of(?! course)|percent|per|a (?:day|week|month|year)|hundred|thousand|million|billion|point"
     r"|allegedly|reportedly|apparently|supposedly|according"
     r"|(?:\S+ ){1,3}(?:claim(?:s|ed)?|allege[sd]?|insist(?:s|ed))|(?:he|she|they|police|officials) (?:says?|said)"
     r"|(?:is|are|was|were|has|have|had|will|would|does|did|can|could)(?: not|n't| no| never)"
     rf"|(?:oh |no |or )?(?:{_REPAIR})) "
 )
-_APOLOGY = re.compile(rf" (?:{_REPAIR}) $")
+# Two words that the model would take for a new clause, though a third may show a repair or a condition.
+_UNDECIDED = re.compile(
+    r"(?:or )?(?:i (?:tell|tell a|stand|should)|let me)|or i|no it|that should|(?:as|so) (?:long|far)"
+)
+_LIMITING = re.compile(
+    r"(?:when(?:ever)?|while|where(?:ver)?|once|like|as (?:if|though)|every time|the (?:moment|minute)) "
+)
+_APOLOGY = re.compile(rf" (?:{_REPAIR}|or else) $")
+_BACKCHANNEL = re.compile(
+    r"\W*(?:(?:yeah|yep|ok|okay|'?kay|right|alright|all right|i see|oh|ah|huh|uh-huh|mm-hmm|mhm|h?m+|u[hm]+|erm?)"
+    r"(?:[ ,.]+|$))+",
+    re.IGNORECASE,
+)
+_REQUEST = re.compile(
+    rf"\?|\b(?:please|let's|say|vote|answer|(?:{'|'.join(sorted(_AUXILIARIES))})(?:n't)? "
+    r"(?:i|we|you|he|she|it|they|there|(?:any|every)\w+))\b",
+    re.IGNORECASE,
+)
 _CLOSE_PAIRS = {
     *((left, right) for left in ("ADJ", "NOUN", "PROPN") for right in ("NOUN", "PROPN")),
     *(("PRON", "VERB"), ("PRON", "AUX"), ("ADV", "ADJ")),
@@ -74,6 +96,26 @@ def boundary_rows(spellings: Sequence[str]) -> Ints:
 
 def _negative(word: str) -> bool:
     return word in _NEGATIONS or word.endswith("n't")
+
+
+def _frames(word: str, lemma: str) -> bool:
+    """What follows the word may be only claimed, or denied, or forbidden."""
+    return word in _FRAMES or bool(cues.cues_of(word, lemma) & (cues.CLAIM | cues.DENIAL | cues.REVERSING))
+
+
+def _leads_in(first: Word) -> bool:
+    """Whether a sentence that begins with the word begins with an adverbial."""
+    return first.tag in ("ADP", "SCONJ") or first.detail in ("VBG", "TO")
+
+
+def _parts_a_quantity(before: Sequence[str], after: Sequence[str]) -> bool:
+    if not cues.is_number(before[-1]):
+        if before[-1] in ("up", "down", "over"):
+            return after[0] == "to" or cues.is_number(after[0])
+        return before[-1] in ("no", "and") and cues.is_number(after[0]) and any(map(cues.is_number, before))
+    if after[0] in ("and", "to", "or", "in", "out", "actually"):
+        return cues.is_number(after[1]) or after[1] in ("a", "no", "of")
+    return cues.is_number(after[0]) or after[0].removesuffix("s") in cues.UNITS
 
 
 def _dangles(word: str) -> bool:
@@ -106,18 +148,24 @@ class EnglishBreaks(Breaks):
             return gaps
         spellings = [spelling for _, spelling in said]
         marks = self.marks(spellings, [pauses[k] for k, _ in said]).tolist()
-        since, supposing, framed, negated = 0, False, False, False
+        since, supposing, framed, negated, leading_in = 0, False, False, False, False
         for place, (k, word) in enumerate(said, 1):
             since += 1
+            leading_in = leading_in if since > 1 else _leads_in(words[k])
             supposing |= word in _CONDITIONS and (since <= 2 or word in ("if", "unless"))
-            framed |= word in _FRAMES
+            framed |= _frames(word, words[k].lemma)
             negated |= _negative(word)
             before, after = spellings[max(0, place - 4) : place], spellings[place : place + 5]
             gap = self._gap(words[k : k + 2], before, after, marks[place - 1])
+            unmarked = not words[k].after.strip()
+            if leading_in and gap >= Gap.WEAK:
+                # "Under the terms of his bail / he must stay": the main clause is yet to come.
+                gap, leading_in = Gap.WEAK if unmarked else gap, False
+            limited = unmarked and _LIMITING.match(" ".join(after) + " ")
             # "If it rains / we cancel", "he claims that A / and B": half of it would mislead.
             if supposing:
                 gap, supposing = min(gap, Gap.RISKY), gap < Gap.WEAK
-            elif gap < Gap.CLAUSE and (framed or (negated and gap < Gap.WEAK)):
+            elif limited or (gap < Gap.CLAUSE and (framed or (negated and unmarked))):
                 gap = min(gap, Gap.RISKY)
             if gap >= Gap.CLAUSE or "." in words[k].after:
                 since, supposing, framed, negated = 0, False, False, False
@@ -134,10 +182,16 @@ class EnglishBreaks(Breaks):
         if _dangles(before[-1]) and not punctuated and (stop < 0.8 or _negative(after[0])):
             return Gap.BOUND
         answers = after[0] in ("no", "yes", "well") and before[-1] in _TAKE_ANSWERS and not punctuated
-        if answers or (pair[0].tag == "NUM" and after[0] == "no"):
+        if answers or (pair[0].tag == "NUM" and after[0] == "no") or _UNDECIDED.fullmatch(" ".join(after)):
+            return Gap.BOUND
+        measured = pair[0].tag == "NUM" and pair[-1].tag in ("NOUN", "ADJ")
+        if not punctuated and (measured or _parts_a_quantity(before, after)):
             return Gap.BOUND
         if stop > 0.6 and not punctuated:
-            return Gap.SENTENCE
+            if pair[1].detail in ("VBZ", "VBD") and pair[1].tag == "VERB":
+                return Gap.PHRASE  # the speaker paused between subject and verb
+            carries_on = after[0] in _CONJUNCTIONS or (after[0] == "this" and after[1] in cues.TIMES)
+            return Gap.CLAUSE if carries_on else Gap.SENTENCE
         joins_clauses = after[0] in _CONJUNCTIONS and (punctuated or after[1].partition("'")[0] in _SUBJECTS)
         if joins_clauses or stop > 0.4 or (punctuated and stop > 0.15):
             return Gap.CLAUSE
@@ -147,7 +201,7 @@ class EnglishBreaks(Breaks):
             return Gap.WEAK
         if comma + stop > 0.2 or (after[0] in _OPENERS and pair[0].tag in ("NOUN", "PROPN", "PRON", "ADV")):
             return Gap.PHRASE
-        return Gap.RISKY if after[0] in _LEADING else Gap.BOUND
+        return Gap.AWKWARD if after[0] in _LEADING else Gap.BOUND
 
     def ending(self, words: Sequence[Word]) -> Ending:
         said = [spelling for word in words[-6:] if (spelling := spell(word.text)) not in HESITATIONS]
@@ -165,6 +219,12 @@ class EnglishBreaks(Breaks):
         return any(
             (spelling := spell(word.text)) in _QUALIFIERS or _negative(spelling) or "?" in word.after for word in words
         )
+
+    def only_acknowledges(self, text: str) -> bool:
+        return len(text) <= 40 and _BACKCHANNEL.fullmatch(text) is not None
+
+    def asks(self, text: str) -> bool:
+        return _REQUEST.search(text) is not None
 
     def line_cost(self, left: Word, right: Word) -> float | None:
         if left.after.strip():

@@ -14,6 +14,7 @@ _FUNCTION_TAGS = ("ADP", "AUX", "SCONJ", "PART")
 _QUALIFYING = cues.NEGATION | cues.BAN | cues.HEDGE | cues.CONDITION | cues.CLAIM | cues.DENIAL | cues.BOUND
 _TAIL_WORDS = 7
 _TELLING_PAUSE = 0.45
+_SCOPE_CLAUSES = 2  # a condition or topic holds past one clause, which may be only an aside
 
 # These are matched against the last few words, each followed by a space.
 _POLITE = re.compile(
@@ -27,22 +28,31 @@ _INTERJECTED = re.compile(
     r"|(?:と|って|なんて) (?:言い|いい|申し) ます か $| に より ます $"
 )
 _APOLOGY = re.compile(
-    r"(?:(?:失礼|訂正) (?:いたし|致し|し)|間違え|間違い|違い) (?:ます|まし た) $"
+    r"(?:(?:失礼|訂正) (?:いたし|致し|し)|間違え|間違い|違い) (?:ます|まし た) $|訂正 です $|言い ?直し ます $"
     r"|す[みい] ?ませ ん $|ごめん ?なさい $|申し訳 \S+ ませ ん $|じゃ (?:なかっ た|なく て) $"
 )
 _SAFE_CLAUSE = re.compile(
     r" (?:(?:けど|けれど)(?: ?も)?|の ?で|(?:ます|です|た|ん) (?:が|し|ん で)|(?:まし|でし) て)(?: ね)? $"
 )
-# What these begin holds until the sentence ends: a condition, or a report whose standing is yet to be given.
+# What these begin holds until the sentence ends: a condition, or a report or deed that is yet to be judged.
 _OPEN_SCOPE = re.compile(
-    r" (?:ば|たら|だら|なら|場合|とき|時|際|限り|次第|前提|条件|[てで] から|\S*[るうくすい] と|た と|だ と)"
-    r"(?: (?:に|は|も))* $| (?:と|って) (?:いう|の) (?:\S+ ){1,2}(?:は|も|が) $"
+    r" (?:ば|たら|だら|なら|場合|とき|時|際|限り|かぎり|次第|しだい|時点|以上|うち|前提|条件"
+    r"|もと で|[てで] から|\S*[るうくすい] と|た と|だ と)"
+    r"(?: (?:に|で|は|も))* $| (?:と|って) (?:いう|の) (?:\S+ ){1,2}(?:は|も|が) $"
+    r"| \S*[るうくすむぶつぐ] (?:の は|こと (?:は|も)|など) $"
 )
+# These say nothing, or the wrong thing, until their other half: "not A but", "rather than", "as if", "for each".
+_LEANING = re.compile(r" (?:は なく(?: て)?|じゃ なく|より(?: は| も)?|よう に|に 対し(?: て)?|に つき) $")
 _REPORTING = re.compile(r" (?:よる|よれ|より ます|いう|言う|いえ|言え) (?:と|ば) $")
 _REPAIR = re.compile(
     r"(?:あっ?)?(?:いや|いえ|いいえ|もとい|失礼|訂正|正しくは|間違[えい]|違[ういっ]|す[みい]ません|ごめん"
     r"|じゃな[くいか]|ではな[くい]|というか|ていうか)"
 )
+_BACKCHANNEL = re.compile(
+    r"(?:(?:はい|ええ|うん|うーん|んー|へ[えー]|ほ[うー]|は[あー]|あ[あー]|ねえ"
+    r"|なるほど(?:ですね|ね)?|そうですね)[ー、。 ]*)+"
+)
+_REQUEST = re.compile(r"[?？]|(?:か|かね|かな|の|よね|でしょう?|ましょう|ください|下さい|お願いします)[。！!」]*$")
 _GREETINGS = word_set("はい いいえ ええ うん こんにちは こんばんは さようなら おはよう ありがとう")
 # Words that finish the phrase before them: 〜て いる, 〜に すぎない, 〜と 思う.
 _HELPERS = word_set(
@@ -84,7 +94,7 @@ class JapaneseBreaks(Breaks):
     term_separator = "・"
 
     def gaps(self, words: Sequence[Word], pauses: Sequence[float]) -> list[Gap]:
-        gaps, open_scope = [Gap.BOUND] * len(words), False
+        gaps, open_scope = [Gap.BOUND] * len(words), 0
         for end, word in enumerate(words, 1):
             inside_phrase = end < len(words) and words[end].phrase == word.phrase
             if word.detail == FILLER or (inside_phrase and not _plain_form(word)):
@@ -92,18 +102,19 @@ class JapaneseBreaks(Breaks):
             tail = _tail(words, end)
             gap = self._gap(words, end, tail, pauses[end - 1])
             if gap is Gap.SENTENCE or "。" in word.after:
-                open_scope = False
+                open_scope = 0
             elif _OPEN_SCOPE.search(tail) and not _REPORTING.search(tail):
-                open_scope = True
+                open_scope = _SCOPE_CLAUSES + (gap is Gap.CLAUSE)
+            open_scope -= open_scope and gap is Gap.CLAUSE
             if open_scope:
-                gap = Gap.PHRASE if gap is Gap.CLAUSE and not _OPEN_SCOPE.search(tail) else min(gap, Gap.RISKY)
+                gap = min(gap, Gap.RISKY)
             gaps[end - 1] = gap
         return gaps
 
     def _gap(self, words: Sequence[Word], end: int, tail: str, pause: float) -> Gap:
         word, following = words[end - 1], _past_fillers(words, end)
         comma, heard = _has_comma(word), following < len(words)
-        if word.tag in ("INTJ", "CCONJ", "DET", "ADV") or _APOLOGY.search(tail):
+        if word.tag in ("INTJ", "CCONJ", "DET", "ADV") or tail.endswith(" 少なく とも ") or _APOLOGY.search(tail):
             return Gap.SENTENCE if heard and pause >= 1 and word.text in _GREETINGS else Gap.BOUND
         if heard and (self.attaches(words[following]) or self._repairs(words, following)):
             return Gap.BOUND
@@ -120,17 +131,19 @@ class JapaneseBreaks(Breaks):
             return Gap.SENTENCE if heard and not modifies else Gap.BOUND
         if not (heard or comma) or (heard and self.continues(words, following)):
             return Gap.BOUND
+        if _LEANING.search(tail):
+            return Gap.RISKY
         if _plain_form(word) and not comma:
             return self._after_plain_form(words, following, pause)
         if word.tag in ("SCONJ", "VERB", "AUX", "ADJ") or word.text in ("たり", "だり"):
             if comma:
                 return Gap.WEAK if _plain_form(word) else Gap.CLAUSE
-            return Gap.WEAK if word.tag == "SCONJ" or pause >= _TELLING_PAUSE else Gap.RISKY
+            return Gap.WEAK if word.tag == "SCONJ" or pause >= _TELLING_PAUSE else Gap.AWKWARD
         if word.text in ("の", "や", "と") or word.tag != "ADP":
             return Gap.PHRASE if comma else Gap.BOUND
         # The predicate that comes next may turn this phrase on its head: 雨宿りは / 避けてください.
         before_predicate = not heard or words[-1].phrase == words[following].phrase or words[following].tag == "VERB"
-        return Gap.RISKY if before_predicate and not comma else Gap.PHRASE
+        return Gap.AWKWARD if before_predicate and not comma else Gap.PHRASE
 
     def _after_plain_form(self, words: Sequence[Word], following: int, pause: float) -> Gap:
         """A plain verb ends a sentence or modifies the next noun, and only what follows can tell which."""
@@ -167,7 +180,7 @@ class JapaneseBreaks(Breaks):
         if at == len(words):
             return False
         first = words[at]
-        if self.attaches(first) or first.lemma in _HELPERS or self._repairs(words, at):
+        if self.attaches(first) or first.lemma in _HELPERS or first.lemma == "次第" or self._repairs(words, at):
             return True
         if at and _plain_form(words[at - 1]) and _kinds(first) & (cues.HOLLOW | cues.HEDGE | cues.CLAIM):
             return first.tag == "NOUN"
@@ -189,6 +202,12 @@ class JapaneseBreaks(Breaks):
             or "?" in word.after
             for word in words
         )
+
+    def only_acknowledges(self, text: str) -> bool:
+        return len(text) <= 20 and _BACKCHANNEL.fullmatch(text) is not None
+
+    def asks(self, text: str) -> bool:
+        return _REQUEST.search(text) is not None
 
     def line_cost(self, left: Word, right: Word) -> float | None:
         if left.phrase == right.phrase:
