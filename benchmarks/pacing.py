@@ -23,7 +23,6 @@ from msgspec.structs import replace
 from tsuzume.corpora import records
 from tsuzume.languages.pack import load_language
 from tsuzume.live.channel import Channel
-from tsuzume.live.recorded import heard_in
 from tsuzume.live.settings import Level, Settings
 from tsuzume.messages import Caption, RecognisedWord, Utterance
 
@@ -162,8 +161,8 @@ def word_waits(finals: list[Utterance], captions: list[Caption], lang: str) -> I
                 letters.setdefault(final.speaker, []).extend([None] * (count - 1) + [word.end])
     queues = {speaker: iter(queue) for speaker, queue in letters.items()}
     for caption in captions:
-        spoken = (islice(queues[turn.speaker], sum(map(str.isalnum, turn.text))) for turn in heard_in(caption))
-        own = [end for turn in spoken for end in turn if end is not None]
+        spoken = islice(queues[caption.speaker], sum(map(str.isalnum, caption.verbatim)))
+        own = [end for end in spoken if end is not None]
         sizes = np.cumsum([length(" ".join(cue.lines)) for cue in caption.cues])
         for k, end in enumerate(own if caption.cues else []):
             yield caption.cues[int(np.searchsorted(sizes, sizes[-1] * (k + 0.5) / len(own)))].start - end

@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 from tests.live.driving import BULLETIN, Studio
 from tsuzume.commands import Mask, Type
 from tsuzume.live.events import review
-from tsuzume.live.recorded import heard_in
 from tsuzume.live.settings import LEVELS, Term
 from tsuzume.messages import Utterance
 
@@ -55,15 +54,16 @@ def test_only_timed_paced_speech_waits(fields):
     assert studio.say("Stay away.", speaker="A", **fields).events
 
 
-def test_speakers_who_share_a_caption_each_begin_a_marked_line():
+def test_two_speakers_never_share_a_caption():
     studio = Studio("en").play(talk(("B", "Um, is it safe?", 8), ("A", "No.", 12)))
-    caption = studio.captions()[1]
-    assert (caption.speaker, caption.text) == ("B / A", "Is it safe? >> No.")
-    assert [cue.lines for cue in caption.cues] == [[">> Is it safe?", ">> No."]]
+    assert [(own.speaker, own.text) for own in studio.captions()[1:]] == [("B", "Is it safe?"), ("A", "No.")]
+
+
+def test_the_operator_can_review_and_mask_a_gathered_caption():
+    studio = Studio("en").play(talk(("A", "Stay away.", 8), ("A", "Um, use the tunnel.", 12)))
     assert [part.text for part in review(studio.sent[1]).parts if not part.kept] == ["Um"]
-    assert [(own.speaker, own.text) for own in heard_in(caption)] == [("B", "Um, is it safe?"), ("A", "No.")]
-    studio.command(Mask("safe"))
-    assert studio.captions()[1].cues[0].lines == [">> Is it ****?", ">> No."]
+    studio.command(Mask("tunnel"))
+    assert studio.captions()[1].text == "Stay away. Use the ******."
 
 
 def test_a_backchannel_on_a_busy_screen_is_left_to_the_verbatim_level_and_counted():
@@ -129,10 +129,9 @@ def test_any_conversation_is_captioned_once_and_alike_at_any_speed(script):
         utterances.append(Utterance(text, start=start, end=time, speaker=speaker))
     studio = Studio("en").play(utterances)
     assert studio.stored == Studio("en").play(utterances, inf).stored
-    turns = [turn for caption in studio.captions() for turn in heard_in(caption)]
     for speaker in "AB":
-        shown, said = ([one.text for one in each if one.speaker == speaker] for each in (turns, utterances))
-        assert " ".join(shown) == " ".join(said)
+        shown = " ".join(own.verbatim for own in studio.captions() if own.speaker == speaker)
+        assert shown == " ".join(own.text for own in utterances if own.speaker == speaker)
     for level in LEVELS:
         edges = [edge for cue in studio.cues(level) for edge in (cue.start, cue.end)]
         assert edges == sorted(edges)

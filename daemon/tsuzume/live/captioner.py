@@ -9,10 +9,11 @@ from msgspec.structs import asdict, replace
 from tsuzume.condensing.candidates import Candidates
 from tsuzume.condensing.condenser import Condenser
 from tsuzume.condensing.results import Condensed
+from tsuzume.languages.pack import Word
 from tsuzume.live.events import Event, Measure, Notes, Step
 from tsuzume.live.layout import break_lines
 from tsuzume.live.pacing import Rhythm, Screen, Slot, Turn, spread
-from tsuzume.live.passage import Passage, Remark, Version
+from tsuzume.live.passage import Passage, Version
 from tsuzume.live.settings import DEFAULT_LEVEL, Level, Settings
 from tsuzume.live.turns import Segment
 from tsuzume.live.vocabulary import Vocabulary
@@ -64,11 +65,11 @@ class Captioner:
         step.spent("condense", condensed - began)
 
         event = Event(0, {}, notes={}, doubtful=passage.doubtful)
-        plain = self._plain(passage.text, start, end, turn, passage.speaker)
+        plain = self._plain(passage.verbatim_text, start, end, turn, segments[-1].speaker)
         verbatim = max(1, sum(part.candidates.verbatim_length for part in passage.parts))
         for name, version in versions.items():
             backlog = max(0.0, self.screens[name].free - turn.ready)
-            cues = self._show(name, version.remarks, version.length, turn)
+            cues = self._show(name, version.text, version.words, plain.speaker, turn)
             confidence, over = round(version.confidence, 3), version.over_budget
             event.messages[name] = replace(
                 plain, level=name, text=version.text, cues=cues, confidence=confidence, over_budget=over
@@ -87,23 +88,21 @@ class Captioner:
 
     def typed(self, text: str, speaker: str | None, time: float) -> Event:
         """The operator's own words: the same at every level, and given their full reading time."""
-        remarks, length = [Remark(speaker, text, self._language.words(text))], self._language.length(text)
-        turn = Turn(time, float("inf"))
+        words, turn = self._language.words(text), Turn(time, float("inf"))
         plain = self._plain(text, time, time, turn, speaker)
-        return Event(
-            0, {name: replace(plain, level=name, cues=self._show(name, remarks, length, turn)) for name in self.levels}
-        )
+        cues = {name: self._show(name, text, words, speaker, turn) for name in self.levels}
+        return Event(0, {name: replace(plain, level=name, cues=cues[name]) for name in self.levels})
 
     def corrected(self, event: Event, text: str) -> Event:
         """The new text takes the old one's time on screen, so that nothing else moves."""
-        remarks, mark = [Remark(None, text, self._language.words(text))], self._breaks.speaker_mark
+        words, mark = self._language.words(text), self._breaks.speaker_mark
         correction = Event(0, {}, event.seq)
         for name, level in self.levels.items():
             old, cues = event.at(name), []
             assert isinstance(old, Caption)
             if old.cues:
                 marked = old.cues[0].lines[0].startswith(mark) and not old.text.startswith(mark)
-                pages = self._pages(remarks, marked, level)
+                pages = self._pages(text, words, marked, level)
                 sizes = [sum(map(len, lines)) for lines in pages]
                 each = (old.cues[-1].end - old.cues[0].start) / sum(sizes)
                 cues = spread(pages, old.cues[0].start, [size * each for size in sizes])
@@ -148,23 +147,20 @@ class Captioner:
                     self.observers[name](part.candidates, result)
         return versions
 
-    def _pages(self, remarks: Sequence[Remark], marked: bool, level: Level) -> list[list[str]]:
-        """Each speaker begins a line, with a mark. The first has one only if `marked`."""
-        columns, lines = level.columns(self._language.code), []
-        for k, remark in enumerate(remarks):
-            mark = self._breaks.speaker_mark if k or marked else ""
-            lines += break_lines(mark + remark.text, remark.words, self._breaks, columns)
+    def _pages(self, text: str, words: Sequence[Word], marked: bool, level: Level) -> list[list[str]]:
+        mark = self._breaks.speaker_mark if marked else ""
+        lines = break_lines(mark + text, words, self._breaks, level.columns(self._language.code))
         return [lines[k : k + level.lines] for k in range(0, len(lines), level.lines)]
 
-    def _show(self, name: str, remarks: Sequence[Remark], length: int, turn: Turn) -> list[Cue]:
+    def _show(self, name: str, text: str, words: Sequence[Word], speaker: str | None, turn: Turn) -> list[Cue]:
         """Put the text on a level's screen."""
-        if not remarks:
+        if not text:
             return []
-        screen, first = self.screens[name], remarks[0].speaker
-        pages = self._pages(remarks, None not in (first, screen.speaker) and first != screen.speaker, self.levels[name])
-        lengths = [length] if len(pages) == 1 else [self._language.length(" ".join(lines)) for lines in pages]
-        slot = Slot(screen, turn, self._rate(name), self.levels[name].give, length)
+        screen, level = self.screens[name], self.levels[name]
+        pages = self._pages(text, words, None not in (speaker, screen.speaker) and speaker != screen.speaker, level)
+        lengths = [self._language.length(" ".join(lines)) for lines in pages]
+        slot = Slot(screen, turn, self._rate(name), level.give, sum(lengths))
         cues = slot.cues(pages, lengths)
         if cues:
-            self.screens[name] = Screen(cues[-1].end, remarks[-1].speaker or screen.speaker, slot.trust)
+            self.screens[name] = Screen(cues[-1].end, speaker or screen.speaker, slot.trust)
         return cues

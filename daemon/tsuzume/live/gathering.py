@@ -1,7 +1,7 @@
 """Spares a busy screen the captions that could only queue for it.
 
-Words that would start late wait, and go out with the words that follow. They then share one budget and fill their
-cues. They go out alone when the screen comes free, so waiting never makes them show later.
+Words that would start late wait, and go out with what their speaker says next. They then share one budget and fill
+their cues. They go out alone when the screen comes free, so waiting never makes them show later.
 """
 
 from collections.abc import Iterator, Sequence
@@ -81,10 +81,9 @@ class Gathering:
 
     def _joins(self, segment: Segment) -> bool:
         last = self.voices[-1]
-        if last.speaker != segment.speaker:
-            return None not in (last.speaker, segment.speaker) and self._has_room(segment)
         # Two sentences with no full stop between them would read as one.
-        return (last.unfinished or not last.speech.text[-1].isalnum()) and self._has_room(segment)
+        parted = last.unfinished or not last.speech.text[-1].isalnum()
+        return last.speaker == segment.speaker and parted and self._has_room(segment)
 
     def _has_room(self, segment: Segment) -> bool:
         text = " ".join([*(voice.speech.text for voice in self.voices), segment.speech.text])
@@ -93,7 +92,7 @@ class Gathering:
     def _add(self, segment: Segment) -> None:
         voice = Voice("", segment.speaker, segment.timed, segment.speech, self._captioner.free, not segment.whole)
         last = self.voices[-1] if self.voices else None
-        if last and last.unfinished and last.speaker == voice.speaker and not (last.aside or segment.aside):
+        if last and last.unfinished and not (last.aside or segment.aside):
             # The parts of one sentence are better condensed together.
             voice = replace(voice, speech=self.voices.pop().speech.then(voice.speech, self._language))
         self.voices.append(replace(voice, gathered=True, aside=segment.aside))

@@ -1,9 +1,9 @@
-"""The segments of one caption, each searched alone, and what a level shows of them."""
+"""One speaker's segments for one caption, each searched alone, and what a level shows of them."""
 
 import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import compress, groupby
+from itertools import compress
 from math import ceil, inf, prod
 
 from tsuzume.condensing.candidates import Candidates, share_in_blocks
@@ -18,7 +18,6 @@ from tsuzume.live.turns import Segment
 from tsuzume.live.vocabulary import Vocabulary
 
 DOUBTFUL = 0.6  # a word less sure than this is marked for the operator
-SPEAKERS = " / "  # between the names of those who share a caption
 NEARLY = 0.8  # a phrase goes whole or not at all, so this share of half a sentence will do
 
 
@@ -30,20 +29,11 @@ class Part:
 
 
 @dataclass(slots=True)
-class Remark:
-    """What is shown of one speaker's words."""
-
-    speaker: str | None
-    text: str
-    words: list[Word]
-
-
-@dataclass(slots=True)
 class Version:
     """One level's caption."""
 
     results: list[Condensed]  # one for each part
-    remarks: list[Remark]
+    words: list[Word]  # those kept
     text: str
     length: int
     confidence: float
@@ -62,13 +52,8 @@ class Passage:
         self.verbatim_length = sum(candidates.verbatim_length for candidates in said)
         self.fluent_length = sum(candidates.fluent_length for candidates in said)
         results = [part.candidates.verbatim() for part in self.parts]
-        self.text = self._join(self._remarks(results))
+        self.verbatim_text = self._space.join(result.text for result in results)
         self.verbatim = self._version(results)
-
-    @property
-    def speaker(self) -> str | None:
-        """Each turn's, in order."""
-        return SPEAKERS.join(name for name, _ in groupby(part.segment.speaker for part in self.parts) if name) or None
 
     @property
     def doubtful(self) -> list[Span]:
@@ -119,25 +104,17 @@ class Passage:
             return Part(segment, Candidates(self._language, speech.text, words, confidences, {}, []), False)
 
     def _version(self, results: list[Condensed]) -> Version:
-        remarks, length = self._remarks(results), sum(result.length for result in results)
+        length = sum(result.length for result in results)
+        text = self._space.join(result.text for result in results if result.text)
+        words = [
+            word
+            for part, result in zip(self.parts, results, strict=True)
+            for word in compress(part.candidates.words, (own.kept for own in result.words))
+        ]
         confidence = prod(result.confidence ** (result.length / length) for result in results) if length else 1.0
         deleted = self._spans([[not word.kept for word in result.words] for result in results])
         over_budget = any(result.over_budget for result in results)
-        return Version(results, remarks, self._join(remarks), length, confidence, over_budget, deleted)
-
-    def _remarks(self, results: Sequence[Condensed]) -> list[Remark]:
-        remarks: list[Remark] = []
-        for part, result in zip(self.parts, results, strict=True):
-            words = list(compress(part.candidates.words, (word.kept for word in result.words)))
-            if result.text and remarks and remarks[-1].speaker == part.segment.speaker:
-                remarks[-1].text += self._space + result.text
-                remarks[-1].words += words
-            elif result.text:
-                remarks.append(Remark(part.segment.speaker, result.text, words))
-        return remarks
-
-    def _join(self, remarks: Sequence[Remark]) -> str:
-        return (self._space + self._language.breaks.speaker_mark).join(remark.text for remark in remarks)
+        return Version(results, words, text, length, confidence, over_budget, deleted)
 
     def _spans(self, chosen: Sequence[Sequence[bool]]) -> list[Span]:
         """The runs of each part's chosen words, as offsets in the whole text."""
@@ -145,7 +122,7 @@ class Passage:
         reached = 0
         for part, own in zip(self.parts, chosen, strict=True):
             text = part.candidates.text
-            shift = self.text.index(text, reached)
+            shift = self.verbatim_text.index(text, reached)
             reached = shift + len(text)
             for k, word in compress(enumerate(part.candidates.words), own):
                 start = spans.pop()[0] if k and own[k - 1] else word.start + shift
