@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from zlib import crc32
 
 from tsuzume.corpora import Record, records
 from tsuzume.errors import InputError
@@ -23,12 +24,15 @@ class Reference:
     captions: Sequence[str]
     weight: float = 1.0
 
+    def fold(self, folds: int) -> int:
+        return crc32(self.story.encode()) % folds
+
 
 def read_references(path: Path, lang: str, weight: float = 1.0, data: Path | None = None) -> Iterator[Reference]:
     """Records with `text` and `references`. The story is `doc`, or else the `id` up to a `#`.
 
-    Labels of corpus text hold none of it: `corpus`, `doc` and any `sentence` point into `data`, and each reference
-    is a list of `deleted` character spans.
+    Labels of corpus text hold none of it: `corpus`, `doc` and any `sentence` or `span` point into `data`, and each
+    reference is a list of `deleted` character spans.
     """
 
     @cache
@@ -54,14 +58,16 @@ def read_references(path: Path, lang: str, weight: float = 1.0, data: Path | Non
 
 
 def sentences_of(document: Record) -> list[str]:
-    if "text" in document:
-        return str(document["text"]).splitlines()
+    if "text" in document or "turns" in document:
+        return [line for part in document.get("turns", [document]) for line in part["text"].splitlines()]
     return document.get("sentences") or [sentence for paragraph in document["paragraphs"] for sentence in paragraph]
 
 
 def _pointed_at(label: Record, documents: dict[str, Record]) -> str:
     sentences = sentences_of(documents[label["doc"]])
-    return str(sentences[label["sentence"]]) if "sentence" in label else "\n".join(sentences)
+    if "sentence" in label:
+        return str(sentences[label["sentence"]])
+    return "\n".join(sentences)[slice(*label.get("span", [None]))]
 
 
 def _without(text: str, spans: list[list[int]]) -> str:

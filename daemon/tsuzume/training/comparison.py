@@ -1,7 +1,6 @@
 """Cross-validation by story, and the paper's comparison of which terms help."""
 
 from collections.abc import Callable, Iterator, Sequence
-from zlib import crc32
 
 from tsuzume.condensing.articles import summarize
 from tsuzume.condensing.condenser import Condenser
@@ -32,16 +31,12 @@ def out_of_fold(
     condenser: Condenser, training: Sequence[Reference], recipe: Recipe, folds: int
 ) -> Callable[[Reference], Condenser]:
     """For any reference, a condenser whose scores were fitted without its story."""
-
-    def fold(reference: Reference) -> int:
-        return crc32(reference.story.encode()) % folds
-
     analysed = list(zip(training, examples(condenser, training), strict=True))
     fitted = [
-        scored_by(condenser, train_scorer([e for source, own in analysed if fold(source) != k for e in own], recipe))
+        scored_by(condenser, train_scorer([e for source, own in analysed if source.fold(folds) != k for e in own], recipe))
         for k in range(folds)
     ]
-    return lambda reference: fitted[fold(reference)]
+    return lambda reference: fitted[reference.fold(folds)]
 
 
 def caption(condenser: Condenser, trial: Trial, article: bool) -> str:

@@ -27,7 +27,7 @@ class Japanese(Language):
     longest_sentence = 160
 
     @cached_property
-    def _compounds(self) -> Network:
+    def compounds(self) -> Network:
         return Network.load(self.model("compounds.npz"))
 
     @cached_property
@@ -35,7 +35,7 @@ class Japanese(Language):
         return Network.load(self.model("grammar.npz"))
 
     @cached_property
-    def _habits(self) -> Habits:
+    def habits(self) -> Habits:
         return read_habits(self.model("habits.npz"))
 
     @cached_property
@@ -50,7 +50,7 @@ class Japanese(Language):
 
     def words(self, text: str) -> list[Word]:
         words = tokens.tokenise(text)
-        number_phrases(words, self._compounds)
+        number_phrases(words, self.compounds)
         return words
 
     def spellings(self, text: str) -> list[str]:
@@ -68,8 +68,8 @@ class Japanese(Language):
     def analyse(self, words: Sequence[Word]) -> Analysis:
         phrases = phrases_of(words)
         arcs = arcs_of(phrases)
-        tree = Tree.read(words, phrases, arcs.parse(self._grammar), self._habits)
-        return describe(tree, arcs.rows, meaning_rules(tree), self._habits)
+        tree = Tree.read(words, phrases, arcs.parse(self._grammar), self.habits)
+        return describe(tree, arcs.rows, meaning_rules(tree), self.habits)
 
     def render(self, words: Sequence[Word], kept: Sequence[int]) -> str:
         return rendering.render(words, kept)

@@ -12,7 +12,7 @@ import numpy as np
 from tsuzume.corpora import records
 from tsuzume.errors import InputError
 from tsuzume.languages.ja import chunking, syntax
-from tsuzume.languages.ja.phrases import phrases_of
+from tsuzume.languages.ja.phrases import Phrase, phrases_of
 from tsuzume.languages.ja.tokens import tokenise
 from tsuzume.languages.network import Layout, Network
 from tsuzume.languages.pack import Word
@@ -93,7 +93,7 @@ GRAMMAR = Layout(
     deep_bits=15,
 )
 
-_UNSPOKEN = re.compile("[、，。「」『』]")
+UNSPOKEN = re.compile("[、，。「」『』]")
 
 
 class Parsed(NamedTuple):
@@ -101,7 +101,7 @@ class Parsed(NamedTuple):
     heads: list[int]  # the number of phrases at the root
 
     def unpunctuated(self) -> "Parsed":
-        return Parsed([_UNSPOKEN.sub("", phrase) for phrase in self.phrases], self.heads)
+        return Parsed([UNSPOKEN.sub("", phrase) for phrase in self.phrases], self.heads)
 
     def followed_by(self, other: "Parsed") -> "Parsed":
         """Two sentences run together with a comma, as speakers do."""
@@ -122,8 +122,8 @@ class Parsed(NamedTuple):
         heads = [*moved[:at], *(at + head for head in aside.heads[:-1]), moved[-1] - 1, *moved[at:]]
         return Parsed([*phrases, *self.phrases[at:]], heads)
 
-    def spoken(self, polite: Sequence["Parsed"], choose: random.Random) -> "Parsed":
-        """As it might be said. The treebanks are of writing, which has few asides and run-on sentences."""
+    def with_remark(self, polite: Sequence["Parsed"], choose: random.Random) -> "Parsed":
+        """Now and then, as it might be said. The treebanks are of writing, which has few asides and run-on sentences."""
         chance, varied = choose.random(), self
         root = len(self.phrases) - 1
         places = [
@@ -138,6 +138,10 @@ class Parsed(NamedTuple):
             varied = (
                 choose.choice(polite).followed_by(self) if chance < 0.2 else self.followed_by(choose.choice(polite))
             )
+        return varied
+
+    def spoken(self, polite: Sequence["Parsed"], choose: random.Random) -> "Parsed":
+        varied = self.with_remark(polite, choose)
         return varied.unpunctuated() if choose.random() < (0.7 if varied is self else 0.3) else varied
 
     def words(self) -> list[Word]:
@@ -164,14 +168,18 @@ def read_treebank(path: Path, split: str) -> Iterator[Parsed]:
                 yield Parsed([text.replace("　", "") for text in texts], [*heads[:-1], size])
 
 
-def _tree(parsed: Parsed, compounds: Network | None = None) -> Tree | None:
+def polite_remarks(sentences: Sequence[Parsed]) -> list[Parsed]:
+    endings = ("ます。", "です。", "ました。")
+    return [parsed for parsed in sentences if len(parsed.phrases) < 6 and parsed.phrases[-1].endswith(endings)]
+
+
+def phrase_heads(parsed: Parsed, compounds: Network | None = None) -> tuple[list[Word], list[Phrase], list[int]]:
     """The treebank's tree over its own phrases or, given the compound model, over the phrases that captions use."""
     words = parsed.words()
     gold = [word.phrase for word in words]
     if compounds:
         chunking.number_phrases(words, compounds)
-    if not words or len(phrases := phrases_of(words)) < 2:
-        return None
+    phrases = phrases_of(words) if words else []
     # A treebank phrase that was split is represented by its last part.
     owner = {
         gold[position]: index for index, phrase in enumerate(phrases) for position in range(phrase.start, phrase.end)
@@ -182,7 +190,12 @@ def _tree(parsed: Parsed, compounds: Network | None = None) -> Tree | None:
         else owner.get(parsed.heads[gold[phrase.end - 1]], index + 1)
         for index, phrase in enumerate(phrases[:-1])
     ]
-    return Tree(syntax.arcs_of(phrases), np.array([*heads, len(phrases)]))
+    return words, phrases, [*heads, len(phrases)]
+
+
+def _tree(parsed: Parsed, compounds: Network | None = None) -> Tree | None:
+    _, phrases, heads = phrase_heads(parsed, compounds)
+    return Tree(syntax.arcs_of(phrases), np.array(heads)) if len(phrases) > 1 else None
 
 
 def _train_compounds(sentences: Sequence[Parsed]) -> Network:
@@ -204,12 +217,7 @@ def train_syntax(treebanks: Sequence[Path], folder: Path) -> dict[str, float]:
         raise InputError("the treebank has no training sentence of two or more phrases with heads to the right")
     compounds = _train_compounds(sentences)
     compounds.save(folder / "compounds.npz")
-    choose = random.Random(0)
-    polite = [
-        parsed
-        for parsed in sentences
-        if len(parsed.phrases) < 6 and parsed.phrases[-1].endswith(("ます。", "です。", "ました。"))
-    ]
+    choose, polite = random.Random(0), polite_remarks(sentences)
     trees = []
     for parsed in track(sentences, "Reading trees"):
         trees += [_tree(parsed), _tree(parsed.spoken(polite, choose), compounds)]
