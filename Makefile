@@ -9,8 +9,8 @@ demo: .venv/installed
 test: .venv/installed
 	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile -m "not system"
 
-# Needs the programs in .ci/debian-packages.txt, and downloads Whisper tiny.
-test-system: .venv/installed
+# Needs the programs in .ci/debian-packages.txt, and downloads Whisper tiny and a small text encoder.
+test-system: .venv/trainable
 	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile -m system
 
 test-all: test test-system
@@ -18,7 +18,7 @@ test-all: test test-system
 test-wheel:
 	PYTHON=$(PYTHON) .ci/check-wheel
 
-lint: .venv/installed
+lint: .venv/trainable
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -30,4 +30,9 @@ bench: .venv/installed
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install -q -c constraints.txt -e ".[test,lint]"
+	touch $@
+
+# PyTorch is large, and only training the reader needs it.
+.venv/trainable: .venv/installed
+	$(BIN)/pip install -q -c constraints.txt -e ".[train]"
 	touch $@

@@ -34,6 +34,11 @@ _FLUSH = re.compile(r'\s*\{\s*"type"\s*:\s*"flush"\s*\}\s*')
 _ALL_BUT_BRACKETS = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[^"\[\]{}]++')
 
 
+def composed(text: str) -> str:
+    """With accents and voicing marks joined to their letters."""
+    return text if is_normalized("NFC", text) else _DECOMPOSED.sub(lambda letter: normalize("NFC", letter[0]), text)
+
+
 def dialect_names() -> list[str]:
     return plugin_names(GROUP)
 
@@ -149,8 +154,7 @@ def _text(value: object, field: str, limit: int) -> str:
         raise DecodeError(f"`{field}` must be a string, not {type(value).__name__}")
     if len(value) > limit:
         raise DecodeError(f"`{field}` may hold at most {limit:,} characters, not {len(value):,}", "too_large")
-    if not is_normalized("NFC", value):
-        value = _DECOMPOSED.sub(lambda letter: normalize("NFC", letter[0]), value)
+    value = composed(value)
     if value.isprintable():
         return value
     if surrogate := _SURROGATE.search(value):

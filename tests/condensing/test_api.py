@@ -1,6 +1,7 @@
 import json
 import math
 from pathlib import Path
+from unicodedata import normalize
 
 import pytest
 from hypothesis import given
@@ -132,12 +133,16 @@ def test_a_text_beyond_the_tokenisers_limit_is_condensed():
     assert result.text.count("被害") == result.text.count("ありません") > 900
 
 
-def test_an_abstract_shortens_some_sentences_and_drops_others():
-    summary = tsuzume.summarize(ARTICLE, ratio=0.3)
+def test_decomposed_text_is_condensed_as_composed_text_is():
+    assert tsuzume.condense(normalize("NFD", NEWS)) == tsuzume.condense(NEWS)
+
+
+def test_an_abstract_shortens_some_sentences_and_drops_what_is_off_its_topic():
+    summary = tsuzume.summarize(ARTICLE, ratio=0.4)
     assert summary.length <= 0.4 * len("".join(ARTICLE)) and not summary.over_budget
     assert "図書館を建設" in summary.sentences[0].text
     assert any(0 < len(own.text) < len(own.verbatim) for own in summary.sentences)
-    assert any(own.text == "" for own in summary.sentences)
+    assert summary.sentences[2].text == ""
     assert summary.text == "".join(sentence.text for sentence in summary.sentences)
 
 

@@ -28,15 +28,16 @@ def everything(
     data: Annotated[Path, typer.Argument(exists=True, file_okay=False, help="The corpora listed in the model card.")],
     output: Folder,
     lang: Annotated[list[str] | None, typer.Option(help="Both by default.")] = None,
+    reader: Annotated[bool, typer.Option("--reader", help="The Japanese reader too, which needs PyTorch.")] = False,
 ) -> None:
-    """Rebuild every bundled model."""
+    """Rebuild the bundled models."""
     from tsuzume.training.boundaries import train_boundaries
     from tsuzume.training.lectures import train_lectures
     from tsuzume.training.pipeline import train_condenser
 
     # English first: the Japanese lecture scores also learn from the English meetings.
     for code in sorted(lang or ("en", "ja")):
-        _report(train_condenser(code, data, output))
+        _report(train_condenser(code, data, output, reader))
         train_boundaries(code, data, output)
         train_lectures(code, data, output)
 

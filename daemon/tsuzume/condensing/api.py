@@ -6,6 +6,7 @@ from tsuzume.condensing import articles
 from tsuzume.condensing import keywords as terms
 from tsuzume.condensing.condenser import Models, load_condenser
 from tsuzume.condensing.results import Condensed, Summary
+from tsuzume.decoding import composed
 from tsuzume.errors import InputError
 
 
@@ -17,7 +18,7 @@ def check_ratio(ratio: float) -> None:
 def condense(text: str, lang: str = "ja", ratio: float = 0.7, models: Models | None = None) -> Condensed:
     """Shorten text by deletion to at most `ratio` of its length, or as near to that as stays faithful."""
     check_ratio(ratio)
-    return load_condenser(lang, models).prepare(text).at_ratio(ratio)
+    return load_condenser(lang, models).prepare(composed(text)).at_ratio(ratio)
 
 
 def summarize(
@@ -25,13 +26,12 @@ def summarize(
 ) -> Summary:
     """Spend one budget across an article, given as sentences or as punctuated text."""
     check_ratio(ratio)
-    return articles.summarize(
-        load_condenser(lang, models), [sentences] if isinstance(sentences, str) else sentences, ratio
-    )
+    texts = [sentences] if isinstance(sentences, str) else sentences
+    return articles.summarize(load_condenser(lang, models), map(composed, texts), ratio)
 
 
 def keywords(text: str | Iterable[str], lang: str = "ja", count: int = 5, models: Models | None = None) -> list[str]:
     """The most significant terms of a sentence or an article, best first."""
     condenser = load_condenser(lang, models)
-    whole = text if isinstance(text, str) else "\n".join(text)
+    whole = composed(text if isinstance(text, str) else "\n".join(text))
     return terms.keywords(condenser.significance, whole, condenser.language.words(whole), count)

@@ -63,7 +63,7 @@ def length_scores(condenser: Condenser, texts: Sequence[Candidates]) -> list[Flo
         sum(information * math.log(spread[lemma]) for lemma, information in own.items()) / (len(sentence.fluent) + 10)
         for sentence, own in zip(sentences, nouns, strict=True)
     ]
-    most = max(topical, default=0) or 1.0
+    most, has_topic = max(topical, default=0) or 1.0, any(topical)
     options = []
     for place, sentence in enumerate(sentences):
         scores = sentence.paths.scores
@@ -73,6 +73,8 @@ def length_scores(condenser: Condenser, texts: Sequence[Candidates]) -> list[Flo
         # An abstract does without a caption's reward for filling its budget.
         terse = scores - sentence.scorer.formula.length * np.arange(len(scores))
         worth = LEAST_WORTH + TOPIC_WORTH * topical[place] / most + LEAD_WORTH / (place + 1)
+        if place and not topical[place] and has_topic:
+            worth = 0.0  # it shares no noun with the rest, so it is not even used to fill the budget
         options.append(worth * np.arange(len(scores)) + TRIM_COST * (terse - terse.max()))
         options[-1][0] = 0.0
     return options

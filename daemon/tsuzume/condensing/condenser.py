@@ -93,13 +93,16 @@ class Condenser:
             np.array([0.0, *self.significance.scores(words, seen), 0.0]),
             np.array([0.0, *confidence_scores(confidences), 0.0]),
             concatenation_scores(joins, analysis.phrases, analysis.heads),
+            np.zeros(len(joins)) if analysis.joins is None else analysis.joins[joins[:, 0], joins[:, 1]],
             analysis.rows,
             *instances(joins, analysis.parents),
         )
 
     def search(self, terms: Terms) -> BestPaths:
         scores = terms.arc_scores(self.scorer.formula, *terms.learned(self.scorer))
-        return BestPaths(terms.lattice, scores, terms.lengths[terms.arc_rows], int(terms.lengths.sum()))
+        paths = BestPaths(terms.lattice, scores, terms.lengths[terms.arc_rows], int(terms.lengths.sum()))
+        self.scorer.formula.rule_out_strained(paths.scores)
+        return paths
 
 
 @dataclass(frozen=True)

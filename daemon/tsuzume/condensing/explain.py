@@ -30,6 +30,7 @@ def explain(candidates: Candidates, caption: Condensed) -> str:
 def _sentence_rows(candidates: Candidates, sentence: Sentence, caption: Condensed) -> Iterator[tuple[int, list[str]]]:
     terms, lattice = sentence.terms, sentence.terms.lattice
     keep, join = terms.learned(sentence.scorer)
+    join += sentence.scorer.formula.reading * terms.reading
     kept = [caption.words[position].kept for position in sentence.fluent]
     texts = [candidates.words[position].text for position in sentence.fluent]
     arcs = {(source, row): arc for arc, (source, row) in enumerate(zip(lattice.source, terms.arc_rows, strict=True))}

@@ -6,7 +6,7 @@ A join is a pair of table rows: word `k` is row `k + 1`, between the sentence's 
 import numpy as np
 
 from tsuzume.languages.analysis import Rules
-from tsuzume.languages.arrays import Floats, Ints, compiled
+from tsuzume.languages.arrays import Floats, Ints, compiled, matrix
 
 # The probability given to a join that the grammar rules out, so that one bad parse cannot leave no caption.
 LEAST_PROBABILITY = 1e-4
@@ -29,9 +29,9 @@ def faithful_joins(count: int, rules: Rules) -> Ints:
     return _closed_gaps(
         np.array(lowest, np.int64),
         np.array(highest, np.int64),
-        np.array(rules.cuts, np.int64).reshape(-1, 2),
-        np.array(bridges, np.int64).reshape(-1, 2),
-        np.array(rules.apart, np.int64).reshape(-1, 2),
+        matrix(rules.cuts, 2),
+        matrix(bridges, 2),
+        matrix(rules.apart, 2),
     )
 
 

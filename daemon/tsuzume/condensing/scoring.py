@@ -1,4 +1,4 @@
-"""The summarisation score: L + I + C + Tr, each weighted, plus the learned keep and join scores."""
+"""The summarisation score: L + I + C + Tr, each weighted, plus the reader's and the keep and join scores."""
 
 import math
 from collections.abc import Sequence
@@ -17,6 +17,7 @@ KEEP_SLOTS = ("word", "previous", "next", "parent", "grandparent")
 # `first` and `last` are the ends of the deleted run, and `top` its word nearest the root.
 JOIN_SLOTS = ("left", "right", "first", "last", "top", "parent", "size")
 LEAST_CONFIDENCE = 0.01
+STRAIN_MARGIN = 2.0
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,15 @@ class Formula:
     confidence: float
     concatenation: float
     length: float  # for each unit kept: without it, the shortest caption would always be the likeliest
+    reading: float = 0.0
+    strain: float | None = None  # the most that saving a unit of length may cost
+
+    def rule_out_strained(self, scores: Floats) -> None:
+        """Blank the best scores by length that are short only at a price no editor pays: nonsense, or no point."""
+        if self.strain is not None:
+            eased = scores - (self.length + self.strain) * np.arange(len(scores))
+            best = eased.argmax()
+            scores[:best][eased[:best] < eased[best] - STRAIN_MARGIN] = -np.inf
 
 
 @dataclass(frozen=True)
@@ -62,6 +72,7 @@ class Terms:
     significance: Floats
     confidence: Floats
     concatenation: Floats  # by join
+    reading: Floats  # by join
     rows: Ints
     keep_instances: Ints
     join_instances: Ints  # of the joins that delete something
@@ -94,7 +105,8 @@ class Terms:
             + formula.confidence * self.confidence
             + formula.length * self.lengths
         )
-        joins = join + formula.concatenation * self.concatenation + words[self.joins[:, 1]]
+        joins = join + formula.concatenation * self.concatenation + formula.reading * self.reading
+        joins += words[self.joins[:, 1]]
         scores: Floats = formula.linguistic * self.lattice.likelihood + joins[self.lattice.join]
         return scores
 

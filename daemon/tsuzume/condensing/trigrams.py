@@ -60,7 +60,7 @@ class Trigrams:
                 if target == count:
                     count, after = count + 1, new_state()
                 arcs += (source, target, join, log10)
-        columns = np.array(arcs).reshape(-1, 4).T
+        columns = np.fromiter(arcs, np.float64, len(arcs)).reshape(-1, 4).T
         source_nodes, target_nodes, made = np.ascontiguousarray(columns[:3], np.int64)
         ends = np.minimum(target_nodes, count - len(nodes[-1]))
         return Lattice(source_nodes, ends, made, columns[3] * math.log(10))

@@ -28,3 +28,4 @@ class Analysis:
     parents: Ints  # each word's likeliest governing word, or the number of words at the root
     rows: Ints  # the table that the learned keep and join scores read
     rules: Rules
+    joins: Floats | None = None  # the reader's score for one table row following another in a caption

@@ -13,7 +13,7 @@ from zlib import crc32
 
 import numpy as np
 
-from tsuzume.languages.arrays import Floats, Ints, Weights, compiled
+from tsuzume.languages.arrays import Floats, Ints, Weights, compiled, matrix
 from tsuzume.languages.model_files import read_model, write_model
 
 
@@ -25,7 +25,7 @@ def code(attribute: str) -> int:
 def table(rows: Iterable[Sequence[int]], width: int) -> Ints:
     """The rows between two rows of zeros, which stand for the sentence's edges. Item `k` is row `k + 1`."""
     edge = (0,) * width
-    return np.array([edge, *rows, edge], np.int64)
+    return matrix([edge, *rows, edge], width)
 
 
 def windows(count: int, offsets: Sequence[int]) -> Ints:

@@ -26,7 +26,7 @@ def normalised(states: Weights) -> Weights:
             total += row[unit]
             squares += row[unit] * row[unit]
         mean = total / np.float32(len(row))
-        spread = np.float32(np.sqrt(max(squares / len(row) - mean * mean, 0) + 1e-5))
+        spread = np.float32(np.sqrt(abs(squares / len(row) - mean * mean) + 1e-5))
         for unit in range(len(row)):
             row[unit] = (row[unit] - mean) / spread
     return states

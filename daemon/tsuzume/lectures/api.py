@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from tsuzume.decoding import validate
+from tsuzume.decoding import composed, validate
 from tsuzume.errors import InputError
 from tsuzume.lectures.assembly import as_given, assemble
 from tsuzume.lectures.choices import DEFAULT_RATIO, Method
@@ -45,7 +45,7 @@ def index(
 def _events(items: Iterable[Item]) -> Iterator[Utterance | Flush]:
     for number, item in enumerate(items, 1):
         if isinstance(item, str):
-            yield from (Utterance(item), Flush())
+            yield from (Utterance(composed(item)), Flush())
             continue
         try:
             if isinstance(item, Mapping):

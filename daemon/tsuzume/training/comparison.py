@@ -33,7 +33,9 @@ def out_of_fold(
     """For any reference, a condenser whose scores were fitted without its story."""
     analysed = list(zip(training, examples(condenser, training), strict=True))
     fitted = [
-        scored_by(condenser, train_scorer([e for source, own in analysed if source.fold(folds) != k for e in own], recipe))
+        scored_by(
+            condenser, train_scorer([e for source, own in analysed if source.fold(folds) != k for e in own], recipe)
+        )
         for k in range(folds)
     ]
     return lambda reference: fitted[reference.fold(folds)]

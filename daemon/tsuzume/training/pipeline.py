@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 
 from tsuzume.condensing.condenser import Condenser
@@ -39,6 +40,9 @@ class Trainer(ABC):
     @abstractmethod
     def train_syntax(self, treebanks: Sequence[Path], folder: Path) -> dict[str, float]:
         """Write the grammar and its companions into `folder / lang`; return accuracies on any test splits."""
+
+    def train_reader(self, data: Path, folder: Path) -> None:  # noqa: B027
+        """Write the reader, if the language has one."""
 
     @abstractmethod
     def references(self, data: Path) -> list[Reference]:
@@ -78,10 +82,14 @@ def train_scores(lang: str, references: Sequence[Reference], folder: Path) -> No
     write_formulas(folder / lang / "formulas.npz", {"learned": learned.formula, "paper": paper.formula})
 
 
-def train_condenser(lang: str, data: Path, folder: Path) -> dict[str, float]:
-    """Every model that condensing uses. Returns the accuracies on the test splits."""
+def train_condenser(lang: str, data: Path, folder: Path, reader: bool = False) -> dict[str, float]:
+    """Every model that condensing uses, the reader only if asked. Returns the accuracies on the test splits."""
+    if reader and not find_spec("torch"):
+        raise InputError("training the reader needs PyTorch: install tsuzume's `train` extra")
     trainer = trainer_for(lang)
     accuracies = trainer.train_companions(data, folder) | trainer.train_syntax(trainer.treebanks(data), folder)
     trainer.describe_words(train_text(lang, trainer.text(data), folder), folder)
+    if reader:
+        trainer.train_reader(data, folder)
     train_scores(lang, trainer.references(data), folder)
     return accuracies

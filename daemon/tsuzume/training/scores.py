@@ -31,6 +31,7 @@ class Recipe:
     tightness: float  # a unit, against captions of another length
     fill: float  # a unit kept, in use: how much of its budget a caption spends
     confidence: float  # the weight of C, which references without confidences cannot fit
+    strain: float | None = None  # see `Formula`
     passes: int = 6
     rate: float = 0.04
     dropout: float = 0.3
@@ -98,11 +99,11 @@ def _arc_gradient(example: Example, scores: Floats, recipe: Recipe) -> Floats:
 def train_scorer(data: Sequence[Example], recipe: Recipe, learned: bool = True, terms_used: str = "LIT") -> Scorer:
     """With `learned` off, only the formula's weights are fitted. Terms not named in `terms_used` weigh nothing."""
     keep, join = (Learner(layout, recipe.rate, recipe.dropout) for layout in (recipe.keep, recipe.join))
-    used = np.array([*(term in terms_used for term in "LIT"), True])
-    weights, squares = np.zeros(4), np.ones(4)
+    used = np.array([*(term in terms_used for term in "LIT"), True, learned])
+    weights, squares = np.array([0, 0, 0, 0, float(learned)]), np.ones(5)
     for example in epochs(data, recipe.passes if learned else 2, "Keep and join scores" if learned else "Formula"):
         terms, rows = example.terms, example.terms.arc_rows
-        formula = Formula(weights[0], weights[1], 0.0, weights[2], weights[3])
+        formula = Formula(weights[0], weights[1], 0.0, *weights[2:])
         if learned:
             keep_outputs, learn_keep = keep.attempt(terms.rows, terms.keep_instances)
             join_outputs, learn_join = join.attempt(terms.rows, terms.join_instances)
@@ -120,12 +121,13 @@ def train_scorer(data: Sequence[Example], recipe: Recipe, learned: bool = True, 
             terms.significance[rows],
             terms.concatenation[terms.lattice.join],
             terms.lengths[rows],
+            terms.reading[terms.lattice.join],
         )
         slope = used * np.array([gradient @ value for value in values])
         squares += slope**2
         weights -= 0.1 * slope / np.sqrt(squares)
         weights[:3] = np.maximum(weights[:3], 0)
-    linguistic, significance, concatenation, length = weights.tolist()
-    formula = Formula(linguistic, significance, recipe.confidence, concatenation, length)
+    linguistic, significance, concatenation, length, reading = weights.tolist()
+    formula = Formula(linguistic, significance, recipe.confidence, concatenation, length, reading)
     networks: list[Network] = [keep.finish(), join.finish()] if learned else []
-    return Scorer(replace(formula, length=length + recipe.fill), *networks)
+    return Scorer(replace(formula, length=length + recipe.fill, strain=recipe.strain if learned else None), *networks)

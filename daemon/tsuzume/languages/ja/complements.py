@@ -17,7 +17,10 @@ def completes(tree: Tree, dependent: int, head: int) -> str | None:
     if kind == role.CHAIN and _holds_subject(tree, dependent, head):
         return "holds its subject"
     if kind == role.LIST and _closes_list(tree, dependent):
-        return "part of a name or a closed list"
+        phrase = tree.phrases[dependent]
+        return "part of a closed list" if phrase.tail or phrase.comma else "one name"
+    if kind == role.GENITIVE and tree.core_cues[head] & cues.HOLLOW and tree.phrases[dependent].core.tag == "PROPN":
+        return "says which one"  # 九州の南部
     if kind in ADNOMINAL:
         return "completes the noun" if dependent == head - 1 and _completes_noun(tree, dependent, head) else None
     return "completes the predicate" if _completes_predicate(tree, dependent, head) else None

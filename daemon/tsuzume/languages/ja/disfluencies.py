@@ -23,6 +23,7 @@ def find_disfluencies(words: Sequence[Word]) -> dict[int, str]:
         if (
             word.text in ("あ", "あっ")
             and word.tag == "INTJ"
+            and (word.after or not position or words[position - 1].after)
             and not (position and words[position - 1].tag in NOMINAL_TAGS)
         ):
             found.setdefault(position, "hesitation")
@@ -32,7 +33,9 @@ def find_disfluencies(words: Sequence[Word]) -> dict[int, str]:
 def _hesitations(words: Sequence[Word]) -> Iterator[int]:
     filler_at = -2
     for position, word in enumerate(words):
-        if (
+        named = word.tag == "INTJ" and [own.lemma for own in words[position + 1 : position + 3]] == ["と", "言う"]
+        # えーという口癖 and 「あのー」 are about the sound.
+        if not (named or ("「" in word.before and word.after.startswith("」"))) and (
             word.lemma == "えー"
             or (word.text in _AMBIGUOUS and _is_filler(words, position))
             or (word.detail == FILLER and word.text not in _AMBIGUOUS)
@@ -79,7 +82,9 @@ def _is_filler(words: Sequence[Word], position: int) -> bool:
         return word.tag == "ADV" and (set_off or (following.tag in NOMINAL_TAGS and "サ変" not in following.detail))
     if word.text == "ええ":
         return previous is not None and word.tag == "INTJ" and set_off
-    return (set_off and word.tag in ("INTJ", "ADV")) or word.detail == FILLER
+    # One kana in the middle of a phrase is more likely the start of a word that the dictionary split: う|そ, ま|て.
+    embedded = len(word.text) == 1 and previous is not None and not previous.after and following.tag not in NOMINAL_TAGS
+    return (set_off and word.tag in ("INTJ", "ADV")) or (word.detail == FILLER and not embedded)
 
 
 def _repeats(words: Sequence[Word]) -> Iterator[int]:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from tsuzume.languages.analysis import Analysis, Rules
-from tsuzume.languages.arrays import Ints
+from tsuzume.languages.arrays import Floats, Ints
 from tsuzume.languages.ja import cues, habits, syntax
 from tsuzume.languages.ja.tree import SOURCE, Tree
 from tsuzume.languages.network import code, table
@@ -24,7 +24,7 @@ def _bucket(value: int) -> int:
     return value if value < 4 else (value * value).bit_length()
 
 
-def describe(tree: Tree, syntax_rows: Ints, rules: Rules, known: habits.Habits) -> Analysis:
+def describe(tree: Tree, syntax_rows: Ints, rules: Rules, known: habits.Habits, joins: Floats) -> Analysis:
     words, phrases, heads = tree.words, tree.phrases, tree.heads
     count = len(phrases)
     sizes = [len(phrase.content) + len(phrase.tail) for phrase in phrases]
@@ -64,4 +64,4 @@ def describe(tree: Tree, syntax_rows: Ints, rules: Rules, known: habits.Habits) 
     own = table(word_rows, 4)
     shared = np.concatenate((syntax_rows, table(phrase_rows, len(phrase_rows[0]))), axis=1)
     rows = np.concatenate((own, shared[own[:, 0]]), axis=1)
-    return Analysis(own[1:-1, 0] - 1, tree.posteriors, np.array(parents), rows, rules)
+    return Analysis(own[1:-1, 0] - 1, tree.posteriors, np.array(parents), rows, rules, joins)

@@ -3,21 +3,22 @@
 from collections.abc import Iterator
 
 from tsuzume.languages.analysis import Rules
+from tsuzume.languages.arrays import Floats
 from tsuzume.languages.brackets import Pair, pairs
-from tsuzume.languages.ja import cues, needs
+from tsuzume.languages.ja import cues, latitude, needs
 from tsuzume.languages.ja import tree as role
 from tsuzume.languages.ja.chunking import NOMINAL_TAGS
 from tsuzume.languages.ja.complements import same_voice
 from tsuzume.languages.ja.shortcuts import endings, wrappers
 from tsuzume.languages.ja.tree import Tree
 from tsuzume.languages.ja.trims import trims
-from tsuzume.languages.ja.word_order import Need, word_order_ties
+from tsuzume.languages.ja.word_order import Need, gutting_gaps, word_order_ties
 
 RIVAL_HEAD = 0.3  # a head this likely is treated as if it might be the true one
 LONGEST_TITLE = 30  # words
 
 
-def meaning_rules(tree: Tree) -> Rules:
+def meaning_rules(tree: Tree, joins: Floats) -> Rules:
     phrases = tree.phrases
     ties = (*_dependencies(tree), *word_order_ties(tree))
     rules = Rules(
@@ -25,13 +26,19 @@ def meaning_rules(tree: Tree) -> Rules:
         needs=[(phrases[phrase].anchor, phrases[needed].anchor, reason) for phrase, needed, reason in ties],
         endings=list(endings(tree)),
         bridges=list(wrappers(tree)),
+        apart=list(gutting_gaps(tree)),
     )
+    rules.bridges += [pair for pair in latitude.liberties(tree, joins, rules.needs) if pair not in rules.apart]
     for pair in pairs(tree.words):
         if _is_title(tree, pair):
             rules.cuts = [
                 (start, end) for start, end in rules.cuts if not pair.first < start <= pair.last or end > pair.last + 1
             ]
-            rules.bridges = [(left, right) for left, right in rules.bridges if not pair.first <= left < pair.last]
+            rules.bridges = [
+                (left, right)
+                for left, right in rules.bridges
+                if not (pair.first <= left < pair.last or pair.first < right <= pair.last)
+            ]
             rules.cuts.append((_phrase_start(tree, pair.first), _phrase_end(tree, pair.last)))
             rules.needs.append((pair.last, pair.first, "a name in quotes"))
     rules.cuts = [cut for cut in rules.cuts if cut[1] < len(tree.words) or cut[0] > phrases[-1].anchor]

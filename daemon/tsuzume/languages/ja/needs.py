@@ -22,9 +22,10 @@ _QUESTION_WORDS = word_set("どんな どの どう 何 なに なぜ どこ 誰
 def why_needed(tree: Tree, dependent: int, head: int, in_scope: bool) -> str | None:
     kind, own, phrase = tree.roles[dependent], tree.cues[dependent], tree.phrases[dependent]
     if kind == role.CONNECTIVE:
-        return "part of a closed list" if phrase.core.lemma in _AND_OR and dependent else None
+        return "joins the list" if phrase.core.lemma in _AND_OR and dependent else None
     if kind == role.SOURCE:
-        return None if _is_credit(tree, dependent) else FRAME
+        # Two sources in one sentence are there to be told apart.
+        return None if _is_credit(tree, dependent) and tree.roles.count(role.SOURCE) == 1 else FRAME
     if kind == role.CLAUSE:
         return FRAME if _frames(tree, dependent) else None
     if kind == role.CONDITION:
@@ -44,12 +45,13 @@ def why_needed(tree: Tree, dependent: int, head: int, in_scope: bool) -> str | N
             return CONDITION
         bare = tree.core_cues[head] & cues.HOLLOW or len(tree.phrases[head].content) == 1
         return "completes the noun" if kind == role.RELATIVE and bare else None
+    if reason := _qualifies(tree, dependent, head):
+        return reason
+    if in_scope and not (kind == role.ADVERB and tree.quantities[dependent] == role.DATE):
+        return "limits a denial, ban or condition"
     if kind == role.CASE and phrase.tail in ("で", "では", "に") and _names_the_scene(tree, dependent):
         return "where it happened"
-    if reason := _qualifies(tree, dependent, head) or completes(tree, dependent, head):
-        return reason
-    loose = kind == role.ADVERB and tree.quantities[dependent] == role.DATE
-    return "limits a denial, ban or condition" if in_scope and not loose else None
+    return completes(tree, dependent, head)
 
 
 def negative_scopes(tree: Tree) -> list[int]:
@@ -64,7 +66,9 @@ def negative_scopes(tree: Tree) -> list[int]:
         elif "ください" in tree.phrases[index].tail and not tree.cues[index] & cues.META:
             scopes[index] = 1  # an instruction without its details is another instruction
         elif tree.roles[index] not in (role.CLAUSE, role.CHAIN, role.SOURCE) and scopes[tree.heads[index]]:
-            scopes[index] = scopes[tree.heads[index]] - (not tree.core_cues[index] & cues.HOLLOW)
+            same_thing = tree.core_cues[index] & cues.HOLLOW or tree.roles[index] == role.GENITIVE
+            addressed = tree.phrases[index].tail == "は" and "ください" in tree.phrases[tree.heads[index]].tail
+            scopes[index] = scopes[tree.heads[index]] - (not (same_thing or addressed))
     return scopes
 
 
@@ -77,7 +81,9 @@ def _reverses(tree: Tree, index: int) -> bool:
 
 
 def _names_the_scene(tree: Tree, index: int) -> bool:
-    """A place that is the sentence's only name, as in 大阪で or 九州の南部では."""
+    """A place that is the sentence's only name or is set against others, as in 大阪で or フロリダ南部では."""
+    if tree.phrases[index].tail == "では" and any("地名" in word.detail for word in tree.phrases[index].words):
+        return True
     named = [k for k, phrase in enumerate(tree.phrases) if any(word.tag == "PROPN" for word in phrase.words)]
     own = len(named) == 1 and (
         named[0] == index or (tree.heads[named[0]] == index and tree.phrases[index].tail == "では")
@@ -109,6 +115,8 @@ def _qualifies(tree: Tree, dependent: int, head: int) -> str | None:
         return "the period it covers"  # あすの朝までに降る雨
     if core & cues.MODIFIER or (own & cues.MODIFIER and kind in ADNOMINAL and not quantity):
         return "modifier that changes the meaning"
+    if kind == role.GENITIVE and phrase.content.endswith("中") and tree.phrases[head].tail == "は":
+        return "whom it is true of"  # 妊娠中の女性は
     if own & cues.BOUND and role.AMOUNT in (quantity, tree.quantities[head], tree.quantities[dependent + 1]):
         return BOUND
     if own & cues.EXTREME and kind == role.GENITIVE and tree.roles[head] in (role.ROOT, role.CLAUSE):

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
+
 from tsuzume.languages.analysis import Analysis
 from tsuzume.languages.breaks import Breaks
 from tsuzume.languages.ja import rendering, spacing, tokens
@@ -14,10 +16,14 @@ from tsuzume.languages.ja.features import describe
 from tsuzume.languages.ja.habits import Habits, read_habits
 from tsuzume.languages.ja.meaning import meaning_rules
 from tsuzume.languages.ja.phrases import phrases_of
+from tsuzume.languages.ja.reader import Reader, reader_rows
 from tsuzume.languages.ja.syntax import arcs_of
 from tsuzume.languages.ja.tree import Tree
 from tsuzume.languages.network import Network
 from tsuzume.languages.pack import Language, Word
+
+# The two err in different places, so together they parse better than either.
+GRAMMAR_VOTE, READER_VOTE = 0.7, 0.6
 
 
 class Japanese(Language):
@@ -29,6 +35,10 @@ class Japanese(Language):
     @cached_property
     def compounds(self) -> Network:
         return Network.load(self.model("compounds.npz"))
+
+    @cached_property
+    def reader(self) -> Reader:
+        return Reader(self.model("reader.npz"))
 
     @cached_property
     def _grammar(self) -> Network:
@@ -67,9 +77,12 @@ class Japanese(Language):
 
     def analyse(self, words: Sequence[Word]) -> Analysis:
         phrases = phrases_of(words)
-        arcs = arcs_of(phrases)
-        tree = Tree.read(words, phrases, arcs.parse(self._grammar), self.habits)
-        return describe(tree, arcs.rows, meaning_rules(tree), self.habits)
+        arcs, reading = arcs_of(phrases), self.reader.read(reader_rows(words, phrases, self.habits))
+        anchors = np.array([0, *(phrase.anchor + 1 for phrase in phrases), len(words) + 1])
+        read = reading.arcs[anchors[arcs.instances[:, :1]], anchors[arcs.instances[:, 1:2]]]
+        posteriors = arcs.posteriors(GRAMMAR_VOTE * self._grammar(arcs.rows, arcs.instances) + READER_VOTE * read)
+        tree = Tree.read(words, phrases, posteriors, self.habits)
+        return describe(tree, arcs.rows, meaning_rules(tree, reading.joins), self.habits, reading.joins)
 
     def render(self, words: Sequence[Word], kept: Sequence[int]) -> str:
         return rendering.render(words, kept)

@@ -65,7 +65,9 @@ def wrappers(tree: Tree) -> Iterator[tuple[int, int]]:
         if index >= len(phrases) - 4:
             for position in range(phrase.anchor, min(phrase.end, len(words) - 1)):
                 finite = words[position].detail.endswith(("連体形", "終止形")) and words[position].text != "な"
-                if finite and _AFTER_PREDICATE.match(plain, offsets[position + 1]):
+                # 行うことになった is not 行う.
+                recast = words[position].lemma != "た" and plain.endswith(("なった", "なりました"))
+                if finite and not recast and _AFTER_PREDICATE.match(plain, offsets[position + 1]):
                     yield position, len(words)
     for match in _BETWEEN.finditer(plain):
         if match.start() in starts and match.end() in starts:
@@ -107,7 +109,12 @@ def endings(tree: Tree) -> Iterator[int]:
 def _is_statement(tree: Tree, index: int) -> bool:
     """A clause that is the speaker's own news: not a remark, a slip, a source, or part of what follows."""
     phrase = tree.phrases[index]
-    if tree.roles[index] != role.CLAUSE or tree.is_quoted_by_next(index) or phrase.tail == "ですね":
+    if (
+        tree.roles[index] != role.CLAUSE
+        or tree.is_quoted_by_next(index)
+        or tree.takes_back(index)
+        or phrase.tail == "ですね"
+    ):
         return False
     remark = tree.cues[index] & (cues.META | cues.REPAIR | cues.CLAIM) or (index and tree.cues[index - 1] & cues.META)
     return not remark and (phrase.comma or not tree.core_cues[index + 1] & cues.HOLLOW)

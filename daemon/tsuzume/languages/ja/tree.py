@@ -102,6 +102,15 @@ class Tree:
             ("こう", "そう", "このよう", "そのよう", "そんな")
         ) and not self.is_preamble(clause)
 
+    def takes_back(self, index: int) -> bool:
+        """Whether this is a curt remark between commas, such as 逆ですね or なわけないです, with more to come."""
+        phrase = self.phrases[index]
+        if not (0 < index < len(self.phrases) - 1 and phrase.comma and self.phrases[index - 1].comma):
+            return False
+        return self.roles[index] == CLAUSE and bool(
+            self.cues[index] & (cues.REPAIR | cues.NEGATION) or "反対" in phrase.content
+        )
+
     def ends_in_remark(self) -> bool:
         """Whether the sentence closes with talk about the talk, or with an afterthought such as 〜ですよ、これ."""
         closing = self.cues[-3:] if self.core_cues[-1] & cues.HOLLOW else self.cues[-2:]

@@ -75,7 +75,8 @@ def trims(tree: Tree) -> Iterator[tuple[int, int]]:
             and not phrase.tail.startswith(("く", "いた", "下", "頂"))
         ):
             yield phrase.start, phrase.start + 1
-        if not phrase.tail:
+        # A caption that ended in こと would read as an order.
+        if not phrase.tail or (core.lemma == "事" and tree.roles[index] == ROOT and phrase.tail[0] in "とに"):
             continue
         if _joins_next_noun(tree, index):
             yield phrase.end - len(phrase.words) + phrase.words.index(core) + 1, phrase.end

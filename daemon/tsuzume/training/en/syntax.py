@@ -29,28 +29,22 @@ class Example(NamedTuple):
     parsed: Parsed
 
 
-def with_asides(sentences: Sequence[Parsed], share: float, chance: random.Random) -> Iterator[tuple[Parsed, Parsed]]:
-    """Each sentence, and as it might be said: a share of the shorter ones are run together or interrupted."""
+def _as_spoken(sentences: Sequence[Parsed]) -> Iterator[Parsed]:
+    """Each sentence as written and as a recogniser gives it, some run together or interrupted as in speech."""
+    chance = random.Random(0)
     subject = syntax.RELATIONS.index("nsubj")
     asides = [s for s in sentences if 2 < len(s.tags) <= SHORT_ASIDE and (subject in s.relations or s.is_command())]
     for sentence in chance.sample(sentences, len(sentences)):
-        said, count = sentence, len(sentence.tags)
-        if asides and count < 18 and chance.random() < share:
+        yield sentence
+        count = len(sentence.tags)
+        if asides and count < 18 and chance.random() < 0.55:
             root = sentence.heads.index(count)
             places = [k + 1 for k in range(root) if sentence.heads[k] == root and sentence.relations[k] == subject]
             places += [k + 1 for k in range(root) if tagging.TAGS[sentence.tags[k]][0] == "AUX"][-1:]
             joined = sentence.around(chance.choice(asides), chance.choice([*places, *[count] * 5]))
             if len(tokenise(joined.text)) == len(joined.tags):
-                said = joined
-        yield sentence, said
-
-
-def _as_spoken(sentences: Sequence[Parsed]) -> Iterator[Parsed]:
-    """Each sentence as written, as said, and as a recogniser gives it."""
-    chance = random.Random(0)
-    for written, said in with_asides(sentences, 0.55, chance):
-        yield from (written,) if said is written else (written, said)
-        yield said.as_recognised(capitals=chance.random() < 0.15)
+                yield (sentence := joined)
+        yield sentence.as_recognised(capitals=chance.random() < 0.15)
 
 
 def _examples(sentences: Iterator[Parsed], lexicon: Lexicon) -> list[Example]:
@@ -131,13 +125,9 @@ def _accuracies(examples: Sequence[Example], parser: Parser) -> dict[str, float]
     return dict(zip(("tags", "heads", "labelled heads"), np.concatenate(right).mean(axis=0).tolist(), strict=True))
 
 
-def held_out(treebanks: Sequence[Path]) -> list[Path]:
-    """The last of several treebanks is held out and scored if it has `test` in its name."""
-    return [path for path in treebanks[1:][-1:] if "test" in path.name]
-
-
 def train_syntax(treebanks: Sequence[Path], lexicon: Lexicon, folder: Path) -> dict[str, float]:
-    tests = held_out(treebanks)
+    """The last of several treebanks is held out and scored if it has `test` in its name."""
+    tests = [path for path in treebanks[1:][-1:] if "test" in path.name]
     sentences = [sentence for path in treebanks if path not in tests for sentence in read_treebank(path)]
     if not sentences:
         raise InputError("the treebanks hold no parsed sentence")

@@ -67,7 +67,7 @@ JOIN = Layout(
 
 
 class EnglishTrainer(Trainer):
-    recipe = Recipe(KEEP, JOIN, pull=3.0, margin=0.2, tightness=0.5, fill=0.2, confidence=4.0, passes=3, dropout=0.45)
+    recipe = Recipe(KEEP, JOIN, pull=3.0, margin=0.2, tightness=0.5, fill=0.45, confidence=4.0, passes=3, dropout=0.45)
 
     def text(self, data: Path) -> Iterator[tuple[str, float]]:
         return ((sentence, source.weight) for sentence, source in text.sentences(data))
@@ -90,11 +90,13 @@ class EnglishTrainer(Trainer):
         probes = (probe for probe in records(LABELS / "probes.jsonl") if probe["lang"] == "en")
         spoken = [
             *read_references(LABELS / "en_spoken.jsonl", "en"),
+            *read_references(LABELS / "en_broadcast.jsonl.xz", "en"),
             *(Reference("en", probe["id"], probe["text"], [probe["good"]]) for probe in probes),
         ]
         return [
             *read_references(data / "en/compression/clarke_broadcast.jsonl.xz", "en"),
             *read_references(data / "en/compression/clarke_written.jsonl.xz", "en"),
+            *read_references(LABELS / "en_corpora.jsonl.xz", "en", weight=0.25, data=data),
             *spoken,
             *(replace(reference, text=" ".join(texts(reference.text)).lower()) for reference in spoken),
         ]

@@ -123,7 +123,7 @@ class Parsed(NamedTuple):
         return Parsed([*phrases, *self.phrases[at:]], heads)
 
     def with_remark(self, polite: Sequence["Parsed"], choose: random.Random) -> "Parsed":
-        """Now and then, as it might be said. The treebanks are of writing, which has few asides and run-on sentences."""
+        """Now and then, as it might be said. The treebanks are of writing, with few asides or run-on sentences."""
         chance, varied = choose.random(), self
         root = len(self.phrases) - 1
         places = [

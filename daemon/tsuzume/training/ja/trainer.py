@@ -3,15 +3,18 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from zlib import crc32
 
 from tsuzume.condensing.scoring import JOIN_SLOTS, KEEP_SLOTS
 from tsuzume.corpora import records
 from tsuzume.evaluation.references import Reference, read_references, sentences_of
 from tsuzume.languages.ja.features import COLUMNS
+from tsuzume.languages.ja.pack import Japanese
 from tsuzume.languages.network import Layout
 from tsuzume.training.ja.habits import write_habits
 from tsuzume.training.ja.syntax import train_syntax
 from tsuzume.training.pipeline import LABELS, Trainer
+from tsuzume.training.progress import track
 from tsuzume.training.scores import Recipe
 from tsuzume.training.templates import each
 from tsuzume.training.trigrams import Corpus
@@ -75,9 +78,28 @@ JOIN = Layout(
 )
 
 
+def _labels(data: Path) -> list[Reference]:
+    return [label for path in sorted(LABELS.glob("ja_*")) for label in read_references(path, "ja", data=data)]
+
+
+def _is_spared(label: Reference) -> bool:
+    """One label in twelve is kept from the reader, so that the scores can learn how far to trust it."""
+    return crc32(label.text.encode()) % 12 == 0
+
+
 class JapaneseTrainer(Trainer):
     recipe = Recipe(
-        KEEP, JOIN, pull=2.0, margin=0.1, tightness=0.25, fill=0.5, confidence=4.0, passes=3, rate=0.02, dropout=0.4
+        KEEP,
+        JOIN,
+        pull=2.0,
+        margin=0.1,
+        tightness=0.25,
+        fill=0.6,
+        confidence=4.0,
+        strain=0.2,
+        passes=2,
+        rate=0.008,
+        dropout=0.4,
     )
 
     def text(self, data: Path) -> Iterator[tuple[str, float]]:
@@ -97,11 +119,21 @@ class JapaneseTrainer(Trainer):
     def train_syntax(self, treebanks: Sequence[Path], folder: Path) -> dict[str, float]:
         return train_syntax(treebanks, folder / "ja")
 
+    def train_reader(self, data: Path, folder: Path) -> None:
+        from tsuzume.training.ja.reader import learning, passages, vectors
+
+        language, taught = Japanese(folder), [label for label in _labels(data) if not _is_spared(label)]
+        examples = [*passages.parsed_passages(language, self.treebanks(data))]
+        examples += [own for label in track(taught, "Captions") for own in passages.captioned_passages(language, label)]
+        texts = (text for place, (text, weight) in enumerate(self.text(data)) if place % 8 < weight)
+        spellings = vectors.usual_spellings(track(texts, "Counting words"))
+        learning.train_reader(examples, spellings, folder / "ja/reader.npz")
+
     def references(self, data: Path) -> list[Reference]:
         probes = (probe for probe in records(LABELS / "probes.jsonl") if probe["lang"] == "ja")
         written = [
             *read_references(data / SHARED_REFERENCES, "ja"),
-            *(label for path in sorted(LABELS.glob("ja_*.jsonl")) for label in read_references(path, "ja", data=data)),
+            *filter(_is_spared, _labels(data)),
             *(Reference("ja", probe["id"], probe["text"], [probe["good"]]) for probe in probes),
         ]
         # Most recognisers give no commas.
