@@ -1,10 +1,8 @@
-"""What the daemon and its recogniser process say to each other: MessagePack, each message after its length."""
+"""What the daemon and its recogniser process say to each other."""
 
 import msgspec
 
 from tsuzume.messages import Utterance
-
-HEADER_BYTES = 4
 
 
 class Hear(msgspec.Struct):
@@ -26,8 +24,3 @@ class Reply(msgspec.Struct):
     done_until: float = 0.0
     loops: int = 0
     refusal: str | None = None
-
-
-def framed(message: Hear | Reply) -> bytes:
-    body = msgspec.msgpack.encode(message)
-    return len(body).to_bytes(HEADER_BYTES) + body

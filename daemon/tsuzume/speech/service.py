@@ -14,8 +14,9 @@ from typing import Literal
 import msgspec
 
 from tsuzume.errors import InputError
+from tsuzume.framing import framed, read_frame
 from tsuzume.messages import Error
-from tsuzume.speech.protocol import HEADER_BYTES, Hear, Reply, framed
+from tsuzume.speech.protocol import Hear, Reply
 from tsuzume.speech.settings import BYTES_PER_SECOND, SpeechSettings
 from tsuzume.speech.stream import Stream
 
@@ -144,7 +145,7 @@ class Recogniser:
         except TimeoutError:
             self._patience = min(2 * self._patience, LONGEST_PATIENCE)
             return "hung"
-        except (asyncio.IncompleteReadError, ConnectionError, msgspec.DecodeError):
+        except (EOFError, ConnectionError, msgspec.DecodeError):
             pass
         finally:
             with suppress(ProcessLookupError):
@@ -214,5 +215,4 @@ async def _exchange(process: asyncio.subprocess.Process, request: Hear | None) -
         if process.stdin.is_closing():
             raise BrokenPipeError
         process.stdin.write(framed(request))
-    size = int.from_bytes(await process.stdout.readexactly(HEADER_BYTES))
-    return msgspec.msgpack.decode(await process.stdout.readexactly(size), type=Reply)
+    return msgspec.msgpack.decode(await read_frame(process.stdout), type=Reply)

@@ -9,8 +9,9 @@ from typing import BinaryIO
 import msgspec
 
 from tsuzume.errors import InputError
+from tsuzume.framing import framed, frames
 from tsuzume.speech.listener import Listener
-from tsuzume.speech.protocol import HEADER_BYTES, Hear, Reply, framed
+from tsuzume.speech.protocol import Hear, Reply
 from tsuzume.speech.settings import SpeechSettings
 from tsuzume.speech.whisper import Whisper
 
@@ -23,11 +24,12 @@ def serve(settings: SpeechSettings, requests: BinaryIO, replies: BinaryIO) -> No
     try:
         whisper = Whisper(settings)
     except InputError as error:
-        return send(Reply(refusal=str(error)))
+        send(Reply(refusal=str(error)))
+        return
     send(Reply())
     listeners: dict[int, Listener] = {}
-    while header := requests.read(HEADER_BYTES):
-        request = msgspec.msgpack.decode(requests.read(int.from_bytes(header)), type=Hear)
+    for frame in frames(requests):
+        request = msgspec.msgpack.decode(frame, type=Hear)
         for stream in request.forget:
             listeners.pop(stream, None)
         try:
@@ -41,12 +43,13 @@ def serve(settings: SpeechSettings, requests: BinaryIO, replies: BinaryIO) -> No
         loops = listener.loops
         utterances = listener.hear(request.pcm, request.flush)
         send(Reply(utterances, listener.done_until, listener.loops - loops))
-    return None
 
 
 def main() -> None:
     # Ctrl-C reaches the whole process group, but the daemon still wants the last words.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # CTranslate2's converter loads PyTorch wherever it is installed, which would then fill memory for good.
+    sys.modules["torch"] = None  # type: ignore[assignment]
     logging.basicConfig(format="recogniser: %(message)s")
     logging.getLogger("tsuzume").setLevel(logging.INFO)
     # Whatever a library prints must not land among the replies.
