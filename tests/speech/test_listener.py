@@ -1,4 +1,5 @@
 import re
+from unittest.mock import Mock
 
 import pytest
 
@@ -7,6 +8,8 @@ from tsuzume.errors import InputError
 from tsuzume.speech.files import transcribe
 from tsuzume.speech.listener import Listener
 from tsuzume.speech.settings import BYTES_PER_SECOND
+from tsuzume.speech.whisper import Guess
+from tsuzume.speech.words import Word
 
 pytestmark = pytest.mark.system
 
@@ -55,12 +58,53 @@ def test_speech_after_three_minutes_of_music_is_heard_once(whisper):
     assert heard(whisper, first + music(180) + second, "ja") == "次のニュースです明日の天気は晴れです"
 
 
-def test_speech_with_no_pause_outlasts_the_window_and_nothing_is_lost_or_doubled(whisper):
+@pytest.mark.parametrize("seconds", [1.5, 12])
+def test_speech_with_no_pause_outlasts_the_window_and_nothing_is_lost_or_doubled(whisper, seconds):
     days = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
     pcm = speech(" and ".join(f"we will speak to the people on {day}" for day in days))
     assert len(pcm) > 14 * BYTES_PER_SECOND
-    text = heard(whisper, pcm, seconds=1.5)
+    text = heard(whisper, pcm, seconds=seconds)
     assert text.count("people") == len(days)
+
+
+@pytest.mark.parametrize(("pause", "remembered"), [(2, True), (11, False)])
+def test_a_sentence_guides_the_next_unless_the_pause_is_long(whisper, monkeypatch, pause, remembered):
+    prompts, guess = [], whisper.guess
+
+    def noting(*arguments, prompt, **options):
+        prompts.append(whisper.tokenizer("en").decode(prompt))
+        return guess(*arguments, prompt=prompt, **options)
+
+    monkeypatch.setattr(whisper, "guess", noting)
+    assert heard(whisper, bulletin() + silence(pause) + bulletin(), seconds=12).count("country") == 2
+    assert ("tomorrow" in prompts[-1]) == remembered
+
+
+def test_a_recited_prompt_is_not_captioned_and_the_speech_is_heard_without_it(whisper, monkeypatch):
+    guess = whisper.guess
+
+    def reciting(audio, start, tokenizer, prompt, **options):
+        if not prompt:
+            return guess(audio, start, tokenizer, prompt=prompt, **options)
+        words = [Word(tokenizer.decode([token]), (token,), start, start, 0.9) for token in prompt]
+        return Guess(words, no_speech=0, overran=False)
+
+    monkeypatch.setattr(whisper, "guess", reciting)
+    text = heard(whisper, bulletin() + silence(2) + speech("We will speak to the people."), seconds=12)
+    assert (text.count("country"), text.count("people")) == (1, 1)
+
+
+def test_slow_passes_are_spaced_out_but_only_so_far(whisper, monkeypatch):
+    def passes(cost):
+        listener, pcm, size = Listener(whisper, "en"), bulletin(), BYTES_PER_SECOND // 10
+        monkeypatch.setattr(whisper, "guess", guess := Mock(return_value=Guess([], no_speech=0, overran=False)))
+        for start in range(0, len(pcm), size):
+            before = guess.call_count
+            listener.hear(pcm[start : start + size])
+            listener.charge(cost * (guess.call_count - before))
+        return guess.call_count
+
+    assert passes(0) == passes(0.1) > passes(0.6) == passes(60) >= 3
 
 
 def test_the_glossary_biases_the_spelling(whisper):

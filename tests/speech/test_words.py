@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tsuzume.speech.words import Word, count_settled, loop_start, utterance
+from tsuzume.speech.words import Word, count_settled, loop_start, unsaid_start, utterance
 
 
 def spoken(*texts, seconds=0.3, probability=0.99, start=0.0):
@@ -18,6 +18,12 @@ def test_a_doubtful_word_waits_longer_and_holds_back_those_after_it():
     assert count_settled(words, now=1.3, paused=False) == 1
     assert count_settled(words, now=2.5, paused=False) == 3
     assert count_settled(words, now=1.3, paused=True) == 3
+
+
+def test_a_sure_word_waits_while_what_follows_may_be_the_rest_of_it():
+    half = spoken(" galvan")
+    assert count_settled([*half, *spoken(" almond", probability=0.1, start=0.3)], now=0.6, paused=False) == 0
+    assert count_settled([*half, *spoken(" almond", probability=0.8, start=0.3)], now=0.6, paused=False) == 1
 
 
 def test_a_full_stop_at_the_edge_of_the_sound_is_not_believed():
@@ -43,6 +49,18 @@ def test_a_repetition_too_fast_to_say_is_cut_however_it_is_tokenised():
         *spoken("あり", "がとう", "ございました", seconds=0.02),
     ]
     assert loop_start(words, overran=False) == 1
+
+
+def test_a_phrase_that_takes_no_time_was_not_said_even_among_words_that_were():
+    phrase = (" we", " will", " speak", ",", " to", " the", " people")
+    assert unsaid_start([*spoken(" and"), *spoken(*phrase, seconds=0.02), *spoken(*phrase)]) == 1
+    assert unsaid_start(spoken("明日", "の", "天気", "は", "晴れ", seconds=0.02)) == 0
+    assert unsaid_start(spoken(*phrase, seconds=0.12)) is None
+
+
+def test_a_few_squeezed_words_are_kept():
+    assert unsaid_start([*spoken(" we", " will", " go", seconds=0), *spoken(" to", " the", " people", " now")]) is None
+    assert unsaid_start(spoken("ありがとうございました", seconds=0.02)) is None
 
 
 def test_people_may_repeat_themselves():

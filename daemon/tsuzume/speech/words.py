@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
+from statistics import fmean
 
 import numpy as np
 
@@ -11,14 +13,18 @@ from tsuzume.messages import RecognisedWord, Utterance
 # Whether later sound will change a word depends on its probability far more than on its age: sure words hardly ever
 # change, while about half of those below 0.3 do. So each waits for as much following sound as its doubt calls for.
 _PROBABILITIES = (0.3, 0.5, 0.7, 0.9)
-_WAITS = (1.5, 0.9, 0.45, 0.15)
-# The newest word may be the first half of a longer one.
-_NEWEST_WAITS = 0.2
+_WAITS = (1.5, 1.1, 0.6, 0.15)
+# Until a likely word follows it, even a sure word may be the first half of a longer one: "in time" for "intolerant".
+_LIKELY = 0.5
+_OPEN_END_WAIT = 0.25
 
 _REPEATS = re.compile(r"(.{3,}?)(\1+)")
 # Bytes of UTF-8 measure speech about equally in both languages: nobody says 12 kana or 37 letters in a second.
 _FASTEST_BYTE = 0.027
 _SHORTEST_LOOP = 8
+# Alignment sometimes squeezes a few real words, so without a repetition the evidence must be stronger.
+_SOUNDLESS = 0.045  # seconds a word
+_SHORTEST_PHRASE = 5  # words
 
 
 @dataclass(frozen=True)
@@ -44,14 +50,25 @@ def count_settled(words: Sequence[Word], now: float, paused: bool) -> int:
     """Return how many leading words can be given out for good, when sound up to `now` has been heard."""
     spoken = [index for index, word in enumerate(words) if word.spoken]
     count = 0
-    for index in spoken:
+    for index, following in zip_longest(spoken, spoken[1:]):
         word = words[index]
-        wait = np.interp(word.probability, _PROBABILITIES, _WAITS) + _NEWEST_WAITS * (index == spoken[-1])
+        open_ended = following is None or words[following].probability < _LIKELY
+        wait = np.interp(word.probability, _PROBABILITIES, _WAITS) + _OPEN_END_WAIT * open_ended
         if not paused and now - word.end < wait:
             break
         # Whisper ends whatever it hears with a full stop, so punctuation is believed only with the word after it.
         count = index + 1
     return count
+
+
+def unsaid_start(words: Sequence[Word]) -> int | None:
+    """Return where a phrase begins that has no sound of its own: the decoder copied it from earlier text."""
+    spoken = [(index, word.end - word.start) for index, word in enumerate(words) if word.spoken]
+    for first in range(len(spoken) - _SHORTEST_PHRASE + 1):
+        seconds = [duration for _, duration in spoken[first : first + _SHORTEST_PHRASE]]
+        if max(seconds[0], fmean(seconds)) < _SOUNDLESS:
+            return spoken[first][0]
+    return None
 
 
 def loop_start(words: Sequence[Word], overran: bool, new: int = 0) -> int | None:

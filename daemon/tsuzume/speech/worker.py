@@ -4,6 +4,7 @@ import logging
 import os
 import signal
 import sys
+import time
 from typing import BinaryIO
 
 import msgspec
@@ -40,8 +41,9 @@ def serve(settings: SpeechSettings, requests: BinaryIO, replies: BinaryIO) -> No
             continue
         listener = listeners[request.stream]
         listener.bias(request.terms)
-        loops = listener.loops
+        loops, began = listener.loops, time.monotonic()
         utterances = listener.hear(request.pcm, request.flush)
+        listener.charge(time.monotonic() - began)
         send(Reply(utterances, listener.done_until, listener.loops - loops))
 
 
