@@ -115,7 +115,7 @@ async def play(url: str, pcm: bytes, lang: str, ours: bool) -> clips.Timed:
         return settled
 
 
-def measure(name: str, command: list[str], clip: clips.Clip, spoken: clips.Timed) -> None:
+def measure(name: str, command: list[str], clip: clips.Clip, spoken: clips.Timed) -> clips.Timed:
     ours = name == "tsuzume"
     with server(command) as (pid, address):
         url = f"{address}/audio/{{}}?lang={clip.lang}&echo=1" if ours else f"{address}/asr"
@@ -126,6 +126,7 @@ def measure(name: str, command: list[str], clip: clips.Clip, spoken: clips.Timed
     median, late = np.percentile(clips.delays(spoken, settled), [50, 90])
     error = clips.error_rate(clip, settled)
     print(f"  {name:15} error {error:.1%}  delay {median:.2f} s (90%: {late:.2f})  CPU {cpu:.2f}  peak {peak:.0f} MB")
+    return settled
 
 
 def main() -> None:
@@ -141,9 +142,11 @@ def main() -> None:
         spoken = clips.offline(clip, arguments.model)
         print(f"{lang}, {clip.seconds:.0f} s, {arguments.model}\n  offline error {clips.error_rate(clip, spoken):.1%}")
         with tempfile.TemporaryDirectory() as scratch:
-            measure("tsuzume", daemon_command(lang, arguments.model, scratch), clip, spoken)
+            ours = measure("tsuzume", daemon_command(lang, arguments.model, scratch), clip, spoken)
             if arguments.peer:
-                measure("WhisperLiveKit", peer_command(arguments.peer, clip, arguments.model, scratch), clip, spoken)
+                command = peer_command(arguments.peer, clip, arguments.model, scratch)
+                theirs = measure("WhisperLiveKit", command, clip, spoken)
+                print(f"  tsuzume's error less WhisperLiveKit's: {clips.compare(clip, ours, theirs)}")
 
 
 if __name__ == "__main__":

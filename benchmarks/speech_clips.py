@@ -54,14 +54,34 @@ def units(text: str, lang: str) -> list[str]:
     return re.findall(r"\w" if lang == "ja" else r"[\w']+", unicodedata.normalize("NFKC", text).lower())
 
 
-def error_rate(clip: Clip, heard: Timed) -> float:
+def _mistakes(clip: Clip, heard: Timed) -> list[int]:
+    """The edit distance, shared out among the units of the true text."""
     truth = units(clip.text, clip.lang)
-    costs = list(range(len(truth) + 1))
-    for unit, _ in heard:
-        above, costs = costs, [costs[0] + 1]
-        for index, true in enumerate(truth):
+    table = [list(range(len(heard) + 1))]
+    for true in truth:
+        above, costs = table[-1], [table[-1][0] + 1]
+        for index, (unit, _) in enumerate(heard):
             costs.append(min(above[index] + (unit != true), above[index + 1] + 1, costs[-1] + 1))
-    return costs[-1] / len(truth)
+        table.append(costs)
+    mistakes, row, column = [0] * len(truth), len(truth), len(heard)
+    while row or column:
+        before = [(row - 1, column - 1), (row - 1, column), (row, column - 1)]
+        cost, *cell = min((table[r][c], r, c) for r, c in before if min(r, c) >= 0)
+        mistakes[max(row - 1, 0)] += table[row][column] - cost
+        row, column = cell
+    return mistakes
+
+
+def error_rate(clip: Clip, heard: Timed) -> float:
+    return float(np.mean(_mistakes(clip, heard)))
+
+
+def compare(clip: Clip, heard: Timed, other: Timed) -> str:
+    """The difference in error, with a 95% margin. Errors come in runs, so stretches of text are the samples."""
+    differences = np.subtract(_mistakes(clip, heard), _mistakes(clip, other))
+    stretches = np.add.reduceat(differences, range(0, len(differences), 25))
+    margin = 2 * stretches.std(ddof=1) * np.sqrt(len(stretches)) / len(differences)
+    return f"{100 * differences.mean():+.1f} ± {100 * margin:.1f} points"
 
 
 def offline(clip: Clip, model: str) -> Timed:
