@@ -21,6 +21,7 @@ def fluent(text):
         ("we need five no six chairs", "we need six chairs"),
         ("She flew to Oslo, not Oslo, Bergen last night.", "She flew to Bergen last night."),
         ("Prices rose, or rather fell in May.", "Prices fell in May."),
+        ("The shop shuts at five, beg pardon, six.", "The shop shuts at six."),
         ("we sell pens " + "and so on " * 40, "we sell pens and so on"),
         ("Thank you. " * 30, "Thank you."),
     ],
@@ -45,6 +46,7 @@ def test_disfluencies_go(spoken, written):
         "look at the road rather than the map",
         "It isn't a loan, rather it's a gift.",
         "The firm said sorry to its customers.",
+        "They paid a fee for the whole sorry affair.",
         "Flights to Bora Bora resume on Monday.",
     ],
 )

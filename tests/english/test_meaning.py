@@ -28,6 +28,33 @@ CASES = [
     ("Paul Simon and his wife were arrested after a dispute at their home.", "were", "and his wife"),
     ("the mushrooms are edible once they're fully cooked as any forager will tell you", "edible", "cooked"),
     ("You can pay by card or leave a cheque at the desk.", "pay", "or leave"),
+    ("The glacier might, um, on these readings, vanish within a decade.", "vanish", "might"),
+    ("The verdict of the vets on the old mare was no.", "verdict", "was no"),
+    ("The singer and his wife are expecting twins in the spring.", "are", "singer and his wife"),
+    ("The union has called on the owners to resign.", "called", "called on"),
+    ("The valve must not be opened quickly during the test.", "opened", "quickly"),
+    ("The rig stands ninety miles offshore in very deep water.", "miles", "offshore"),
+    ("The climb took an hour and a half in the rain.", "hour", "and a half"),
+    ("Visits last ten minutes at most on this ward.", "minutes", "at most"),
+    ("The cleaners earn ninety pounds per shift at the new hotel.", "per", "per shift"),
+    ("The farm well has flooded again after the storm.", "flooded", "well"),
+    ("The clerk spoke honestly during the long hearing.", "spoke", "honestly"),
+    ("The then bishop sold the land in the spring.", "bishop", "then"),
+    ("The coach stops at the museum, oh hang on, it stops at the castle today.", "museum", "castle"),
+    ("The prize goes to Evans, sorry, I have the old list, it's Patel.", "evans", "patel"),
+    ("You can swim again once your stitches dissolve, and that is good news.", "swim", "once"),
+    ("As I was saying, in theory the wall will hold, and that is the latest.", "hold", "in theory"),
+    ("There is a risk, and I tell everyone this, that the graft will fail.", "fail", "risk"),
+    ("The gas is harmless at this concentration, as the chart shows.", "harmless", "concentration"),
+    ("Swallow the capsule with water in the morning.", "swallow", "with water"),
+    ("Prolonged noise damages the ear, as we saw last week.", "noise", "prolonged"),
+    ("The fog will clear by tomorrow evening across the county.", "clear", "by tomorrow evening"),
+    ("The town must build more homes, an official said on Friday.", "must", "official said"),
+    ("Officials wrongly said that the dam had burst.", "burst", "wrongly said"),
+    ("The festival begins on Saturday in the park.", "begins", "saturday"),
+    ("The bank has cut its rate, a move that angered savers.", "move", "angered"),
+    ("Norway and Chile will cooperate on fishing.", "chile", "norway"),
+    ("The rebels have left the Central African Republic after long talks.", "african", "central"),
 ]
 
 
@@ -55,6 +82,20 @@ def test_no_budget_parts_a_statement_from_what_qualifies_it(captions, style, tex
     ],
 )
 def test_asides_and_credits_can_go(captions, text, caption):
+    assert caption in captions(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "caption"),
+    [
+        ("as you saw in the report farmers have lost half the crop", "farmers have lost half the crop"),
+        ("a note for our visitors the tower is closed for repairs", "the tower is closed for repairs"),
+        ("it's worth adding that the ferry leaves from the north pier", "the ferry leaves from the north pier"),
+        ("the boiler failed during the night which is a pity", "the boiler failed during the night"),
+        ("nobody may touch the fuse box and that's the point", "nobody may touch the fuse box"),
+    ],
+)
+def test_remarks_can_go_without_their_commas(captions, text, caption):
     assert caption in captions(text)
 
 

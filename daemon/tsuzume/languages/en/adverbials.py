@@ -8,6 +8,9 @@ OFTEN_FINAL = 12  # percent of its uses; a verb or adjective that ends a clause 
 _SETTING = cues.SETTINGS | {"by"}
 _FLOW = cues.EMPHASIS - {"well", "so", "here"}
 _DIRECTING = word_set("ask tell order direct urge advise allow force require instruct invite warn encourage want")
+_DEADLINES = word_set("by from before after through within")
+_AHEAD = word_set("tomorrow tonight morning afternoon evening night weekend")
+_SCHEDULED = word_set("begin start end open close resume expire reopen")
 _TIMED_VERBS = word_set("be last take spend wait come date due go")
 
 
@@ -22,6 +25,8 @@ def completes(tree: Tree, word: int, head: int) -> bool:
     phrasal = tree.lemmas[head] in cues.PHRASAL_VERBS or tree.spellings[head : head + 2] == ["do", "it"]
     for other in tree.children[head]:
         if head < other < word and tree.relations[other] != "compound:prt" and tree.spellings[other] not in _FLOW:
+            if tree.lemmas[other] in cues.TIMES and tree.markers[word] not in _SETTING:
+                continue  # "voted on Tuesday" still lacks what for
             return phrasal and tree.relations[other] == "obj" and tree.last[other] + 1 == tree.first[word]
     if complements := tree.dependents(head, "obj", "ccomp", "xcomp"):
         return phrasal and complements[-1] < head
@@ -89,6 +94,20 @@ def why_adverbial_clause(tree: Tree, word: int, head: int) -> str | None:
     return None
 
 
+def _foretells(tree: Tree, verb: int) -> bool:
+    if tree.relations[verb] == "xcomp":
+        return bool(tree.cues[tree.heads[verb]] & cues.HEDGE)
+    return any(tree.words[k].detail == "MD" for k in tree.dependents(verb, "aux"))
+
+
+def _sets_terms(tree: Tree, word: int, verb: int) -> bool:
+    """As in "take it with food" and "you can park after six", where the phrase is part of the order or the leave."""
+    if tree.markers[word] not in ("with", "after", "before"):
+        return False
+    permits = tree.subject_lemma(verb) == "you" and tree.spellings[tree.subjects[verb] + 1] in ("can", "may")
+    return permits or (tree.is_command(verb) and not tree.set_off(word))
+
+
 def why_oblique(tree: Tree, word: int, head: int) -> str | None:
     marker, lemma = tree.markers[word], tree.lemmas[word]
     if lemma in cues.VIEWPOINTS and marker in ("in", "by", "to") and tree.dependents(word, "nmod:poss", "nmod"):
@@ -101,6 +120,8 @@ def why_oblique(tree: Tree, word: int, head: int) -> str | None:
         return "condition"
     if marker in cues.LIMITING and (word > head or marker not in ("as", "like")):
         return "limits it"
+    if _sets_terms(tree, word, head):
+        return "condition"
     if word < head:
         if marker == "for" and near & cues.UNIVERSAL:
             return "condition"
@@ -112,6 +133,10 @@ def why_oblique(tree: Tree, word: int, head: int) -> str | None:
     if goal or tree.tags[word] == "ADP" or (marker in ("of", "into") and not tree.set_off(word)):
         return "completes the verb"
     timing = lemma in cues.TIMES or (tree.tags[word] == "NUM" and marker in ("in", "on", "since"))
+    if timing and _foretells(tree, head) and not tree.set_off(word) and (marker in _DEADLINES or lemma in _AHEAD):
+        return "limits a forecast"
+    if timing and tree.lemmas[head] in _SCHEDULED and tree.words[head].detail in ("VB", "VBZ", "VBP"):
+        return "completes the verb"
     if timing and not near & cues.UNIVERSAL and tree.lemmas[head] not in _TIMED_VERBS:
         return None
     if marker in ("by", "to", "from", "at", "") and tree.counts(word):

@@ -8,6 +8,11 @@ _POINTING_BACK = word_set("it that this they he she these those which such both 
 _CONFIRMING = word_set("true confirm verify prove case happen evidence proof so correct right sure certain believe")
 _ASIDE_VERBS = word_set("put say honest fair clear sum recap answer quote borrow frank precise exact mention")
 _WHEN = word_set("when once while after before where wherever long soon case condition")
+_UNTRULY = word_set("wrongly falsely mistakenly incorrectly erroneously initially originally earlier once")
+_OUTLOOKS = word_set("will would should must ought need")
+_CIRCUMSTANCES = word_set(
+    "dose dosage level temperature pressure speed altitude depth quantity amount concentration moderation excess"
+)
 _OPINION_MODALS = word_set("should ought could would might may")
 
 
@@ -50,6 +55,7 @@ def is_condition(tree: Tree, clause: int) -> bool:
             "with",
             "under",
         )
+        framed |= tree.lemmas[clause] in _CIRCUMSTANCES and tree.markers[clause] in ("at", "in", "under")
         return (for_some and clause > tree.heads[clause]) or framed
     if tree.relations[clause] not in ("advcl", "parataxis", "ccomp", "csubj"):
         return False
@@ -61,7 +67,8 @@ def is_condition(tree: Tree, clause: int) -> bool:
     timeless = tree.finite[clause] and not past and not is_courtesy(tree, clause)
     if not tree.markers[clause] or marks.isdisjoint(_WHEN):
         return False
-    return "only" in marks or "long" in marks or (timeless and not tree.cues[clause] & cues.META)
+    chats = tree.cues[clause] & cues.META and tree.subject_lemma(clause) in cues.SPEAKERS
+    return "only" in marks or "long" in marks or (timeless and not chats)
 
 
 def is_credit(tree: Tree, source: int) -> bool:
@@ -88,7 +95,9 @@ def reports_neutrally(tree: Tree, verb: int) -> bool:
         return tree.lemmas[verb] not in ("say", "tell") or not (
             tree.words[verb].detail == "VBD" or tree.dependents(verb, "aux:pass")
         )
-    return is_credit(tree, subject)
+    doubted = any(tree.spellings[k] in _UNTRULY for k in tree.dependents(verb, "advmod"))
+    # A promise or an opinion is only as good as whoever gives it.
+    return is_credit(tree, subject) and not doubted and _OUTLOOKS.isdisjoint(tree.lemmas)
 
 
 def _voices_opinion(tree: Tree, verb: int, clause: int) -> bool:
@@ -131,6 +140,8 @@ def _stands_alone(tree: Tree, clause: int, head: int) -> bool:
         return False
     if tree.lemmas[tree.first[clause]] in ("or", "nor") or _points_back(tree, clause, head):
         return False
+    if relation == "conj" and whole and tree.is_command(head) and tree.subject_lemma(clause) not in ("i", "we"):
+        return False  # miss a payment and the deal is off
     if tree.lemmas[clause] in cues.SAYING and not tree.dependents(clause, "ccomp", "obj", "xcomp", "obl"):
         return False
     # Without a comma, the clause may be the second half of what was claimed or denied.

@@ -30,13 +30,13 @@ _WORDS = {
         hopefully theoretically hypothetically tentatively provisionally unofficially nominally supposed seem appear
         suspect suspected suspicion fear feared doubt doubtful possible probable possibility chance risk threat
         unclear uncertain unsure suggest guess suppose reckon presume assume estimate predict forecast expect believe
-        think hope wonder whether theory principle""",
+        think hope wonder whether theory principle hypothesis conceivable plausible""",
     CONDITION: """if unless until till provided providing assuming supposing whenever except excepting excluding
         barring insofar pending depending permitting otherwise else""",
     CLAIM: """claim allege allegation accuse accusation rumour rumor rumoured rumored speculate speculation insist
         assert assertion contend maintain argue boast pretend purport legend gossip hearsay propaganda conspiracy
         unconfirmed unverified unproven unsubstantiated tale superstition suggestion imply preach trick allegedly
-        supposedly reportedly apparently imagine""",
+        supposedly reportedly apparently imagine folklore""",
     DENIAL: """deny denial false untrue myth hoax fake fabricate fabrication dispute refute reject dismiss debunk
         disprove retract contradict misconception nonsense wrong incorrect mistaken baseless unfounded disagree
         falsehood fiction joke kidding scam misleading contest inaccurate rubbish discredit""",
@@ -64,7 +64,8 @@ _WORDS = {
         ostensible seeming presumptive eventual imminent impending looming threatened promised recommended suggested
         contested discredited doctored manipulated edited cloned plastic cardboard stuffed inflatable miniature
         misleadingly deceptively dishonestly fraudulently jokingly sarcastically figuratively naively unfairly
-        unjustly improperly secretly narrowly posthumously symbolically""",
+        unjustly improperly secretly narrowly posthumously symbolically inner outer empty rear front spare raw
+        frozen excessive latent dormant mild moderate benign passive indirect secondhand diluted blank""",
     BOUND: """about around approximately roughly nearly almost some over under above below beyond within up down least
         most more less fewer than only minus plus negative circa upwards close between estimated another additional
         extra further top bottom first last next past every each per average maximum minimum barely""",

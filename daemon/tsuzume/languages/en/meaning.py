@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 from tsuzume.languages.analysis import Rules
 from tsuzume.languages.en import clauses, cues, dependents, doubts, positions, scope, trims
+from tsuzume.languages.en.predicates import whole_predicates
+from tsuzume.languages.en.remarks import unmarked_remarks
 from tsuzume.languages.en.repairs import unsettled_repairs
 from tsuzume.languages.en.substance import gutting_gaps, lesser_statements, substance
 from tsuzume.languages.en.tagging import starts_clause
@@ -17,6 +19,7 @@ def meaning_rules(tree: Tree, free: list[bool]) -> Rules:
     rules.needs += (*doubts.doubtful_phrases(tree, free), *doubts.rival_subjects(tree), *doubts.rival_root(tree))
     rules.needs += positions.coordinations(tree)
     rules.needs += positions.attachments(tree)
+    rules.needs += whole_predicates(tree)
     rules.needs += positions.governors(tree, free)
     _follow_tree(tree, free, limited, rules)
     rules.needs += lesser_statements(tree, free, weights)
@@ -36,6 +39,7 @@ def meaning_rules(tree: Tree, free: list[bool]) -> Rules:
         for start, end in trims.shortcuts(tree, limited)
         if start not in glued and end not in glued and (start - 1, end) not in rules.apart
     ]
+    rules.bridges += [(start - 1, end) for start, end in unmarked_remarks(tree, limited, weights)]
     rules.apart += gutting_gaps(weights)
     return rules
 

@@ -23,6 +23,10 @@ def why_premodifier(tree: Tree, word: int, head: int) -> str | None:
         return "the amount"
     if tree.lemmas[word] in cues.TIMES and tree.tags[word - 1] in ("ADP", "SCONJ"):
         return "grammar"  # in "until monday people should stay", the day is no modifier of "people"
+    if tree.relations[head] == "nsubj" and tree.tags[head] == "NOUN" and tree.first[head] == word == head - 1:
+        verb = tree.heads[head]
+        if tree.lemmas[verb] in cues.SAYING or (tree.relations[word] == "amod" and not tree.is_past(verb)):
+            return "says which ones"  # state television says; excessive exercise weakens
     if tree.relations[word] == "amod":
         return _why_adjective(tree, word, head)
     if tree.tags[word] == "PROPN":
@@ -43,7 +47,7 @@ def _why_adjective(tree: Tree, word: int, head: int) -> str | None:
     alone = beside and tree.last[head] == head
     if counted or empty or verbal or (alone and (asserted or tree.markers[head] in _CAUSES)):
         return "completes the noun"
-    classifies = (spelling in cues.CLASSIFYING and beside) or tree.is_rare(word)
+    classifies = (beside and (spelling in cues.CLASSIFYING or tree.is_rare(head))) or tree.is_rare(word)
     return "may name a kind" if classifies and "-" not in spelling else None
 
 
@@ -66,6 +70,7 @@ def why_postmodifier(tree: Tree, word: int, head: int) -> str | None:
         return None if dated or tree.tags[word] == "PRON" else "the amount"
     bare = head - tree.first[head] <= 2 and not tree.dependents(head, "amod", "compound")
     vague = (tree.lemmas[head] in _ANYBODY and tree.relations[head] != "nsubj") or tree.subjects[head] >= 0
+    vague |= tree.relations[head] in ("appos", "obj", "obl") and tree.first[word] == head + 1
     if relation.startswith("acl") and bare and vague:
         return "says which one"  # looking for a man who; it is a nation that
     if relation == "acl" and marker in ("that", "whether"):

@@ -5,15 +5,20 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from tsuzume.languages.en import clauses, cues
-from tsuzume.languages.en.tagging import DASH, PAUSE
+from tsuzume.languages.en.tagging import DASH, PAUSE, starts_clause
 from tsuzume.languages.en.tree import AUXILIARIES, Need, Tree
 from tsuzume.languages.word_lists import word_set
 
+RIVAL_HEAD = 0.05  # the noun just before a clause may be its head, if this likely
 _VOWEL_SOUND = re.compile(r"(?!uni(?![mnd])|us[aeu]|uti|eu|one|once|ur[ai]|uk)[aeiou]|hour|hon[eo]|heir")
 _FAR_REACHING = re.compile(
     r"\b(?:unless|except|excepting|(?:apart|aside) from|other than|save for|only (?:if|when|for|after|in|with)|"
-    r"according to|provided|providing|assuming|supposing|failing|barring|(?:as|so) long as|insofar|or else|every time|"
+    r"according to|provided|providing|assuming|supposing|failing|barring|without(?! saying)|(?<!i )suppose|"
+    r"(?:as|so) long as|insofar|or else|every time|"
     r"in (?:exchange|return) for \w+|once (?:\w+'(?:s|re|ve)|(?:\w+ ){1,2}(?:is|are|has|have))|"
+    r"permitting|with (?:any )?luck|at (?:worst|best)|(?:going|judging) by|given an?|"
+    r"in (?:theory|principle)|as far as|it (?:seems|appears)|"
+    r"(?:in|by) (?:the \w+'s|\w+'s|his|her|their|its) (?:own )?(?:view|opinion|version|account|telling)|"
     r"in the event|in case of|on condition|on the understanding|subject to|(?:under|in|at|on) no|"
     r"for (?:anyone|anybody|those|people) (?:who|with|over|under)|had (?:the|it|he|she|they|we) \S* ?(?:not )?been)\b"
 )
@@ -24,9 +29,11 @@ _CONTENT = word_set("NOUN PROPN VERB ADJ NUM")
 # Each with how many words later its verb may come.
 _NEGATIVE_SUBJECTS = {"no": 6, "neither": 8, "none": 12, "nobody": 8, "nothing": 8, "few": 8, "without": 2}
 _TRAILING = word_set("obl nmod acl acl:relcl conj")
+_AFTERTHOUGHTS = word_set("obl obl:unmarked advmod")
 _JOINING = word_set("VERB CCONJ")
 _GOVERNING = word_set("VERB ADP SCONJ")
 _IN_NOUN_PHRASES = word_set("DET ADJ NOUN PROPN PRON NUM")
+_SUBJECT_PARTS = word_set("DET ADJ NOUN PROPN")
 _NO_OPENING = word_set("VBZ VBP VBD MD WDT RP")
 _LEADING_ON = word_set("DET ADP SCONJ CCONJ AUX")
 _ANY_QUALIFIER = cues.NEGATION | cues.HEDGE | cues.CONDITION | cues.MODIFIER | cues.CLAIM | cues.DENIAL
@@ -39,19 +46,33 @@ def far_reaching(tree: Tree) -> Iterator[int]:
         source = tree.heads[first]
         credit = tree.spellings[first] == "according" and source < tree.count and clauses.is_credit(tree, source)
         opens = first == 0 or tree.paused[first - 1] or not tree.punctuated
-        if (opens or match[0].startswith(("unless", "except", "on", "in "))) and not credit:
+        if (opens or match[0].startswith(("unless", "except", "on", "in ", "as long", "so long"))) and not credit:
             yield first + match[0].count(" ")
     if any(cue & cues.NEGATION for cue in tree.cues):  # "so far, no injuries" does not say there are none
         yield from (text.count(" ", 0, match.end()) for match in _FOR_NOW.finditer(text))
+    yield from (word for word in range(tree.count - 2) if _opens_standing_condition(tree, word))
     for word in range(tree.count - 2) if tree.words[-1].after[:1] != "?" else ():
         inverted = word == 0 or (tree.paused[word - 1] and tree.tags[word + 1] in ("DET", "PRON"))
         if inverted and tree.spellings[word] in ("were", "had", "should"):
-            yield from [k for k in _following(tree, word, 8) if tree.tags[k] == "VERB"][:1]  # were the dam to fail
+            verbs = [k for k in _following(tree, word, 8) if tree.tags[k] == "VERB"]
+            yield verbs[0] if verbs else word  # were the dam to fail
+
+
+def _opens_standing_condition(tree: Tree, word: int) -> bool:
+    """As in "once the fever drops" and "where a tenant is disabled", whose present tense tells of no one event."""
+    spelling = tree.spellings[word]
+    if spelling not in ("once", "where", "when"):
+        return False
+    fronted = tree.spellings[word - 1] in ("", "that", "but", "and") or (spelling == "when" and tree.paused[word - 1])
+    if spelling != "once" and (not fronted or tree.lemmas[word + 1] in cues.SPEAKERS):
+        return False
+    subject = starts_clause(tree.words, word + 1) or tree.words[word + 1].detail == "PRP$"
+    return subject and all(tree.words[k].detail != "VBD" for k in _following(tree, word, 4))
 
 
 def _following(tree: Tree, word: int, reach: int) -> Iterator[int]:
     for later in _within(tree, word + 1, reach):
-        if tree.paused[later - 1] or tree.tags[later] == "CCONJ":
+        if tree.paused[later - 1] or (tree.tags[later] == "CCONJ" and tree.spellings[later] != "nor"):
             break
         yield later
 
@@ -83,6 +104,11 @@ def qualifiers(tree: Tree) -> Iterator[Need]:
                 yield later, word, reason or "the claim's frame"
         if reason:
             yield from [(k, word, reason) for k in _following(tree, word, 6) if tree.tags[k] in _CONTENT][:1]
+        if tree.tags[word] == "NOUN" and cue & (cues.HEDGE | cues.CLAIM | cues.DENIAL):
+            marks = [
+                k for k in _within(tree, word + 1, 10) if (tree.spellings[k], tree.relations[k]) == ("that", "mark")
+            ]
+            yield from ((tree.heads[k], word, "the claim's frame") for k in marks[:1])  # a chance, I'm told, that
         if reason == "condition":
             yield from _conditioned(tree, word)
 
@@ -116,7 +142,7 @@ def attachments(tree: Tree) -> Iterator[Need]:
         if leans and not tree.paused[word] and tree.tags[word] in _CONTENT and habit.preposition not in cues.SETTINGS:
             yield word, word + 1, "completes it"
         if relation in ("appos", "acl:relcl") and tree.tags[first - 1] in ("NOUN", "PROPN") and word > tree.heads[word]:
-            if relation == "appos" or tree.posteriors[word, first - 1] > 0.05:
+            if relation == "appos" or tree.posteriors[word, first - 1] > RIVAL_HEAD:
                 yield word, first - 1, "what it describes"
         elif (
             relation == "nsubj"
@@ -136,6 +162,10 @@ def attachments(tree: Tree) -> Iterator[Need]:
             yield word - 1 - (tree.tags[word - 1] == "ADV" and word > 1), tree.heads[word], "its complement"
         elif tree.spellings[word] == "to" and relation == "mark" and tree.markers[word - 1] == "for":
             yield from ((word - 1, word, "its subject"), (word, word - 1, "its subject"))  # for the bill to pass
+        elif relation in ("advcl", "xcomp") and tree.spellings[first] == "to":
+            beside_noun = tree.tags[first - 1] == "NOUN" and not tree.paused[first - 1]
+            if beside_noun and tree.posteriors[word, first - 1] > RIVAL_HEAD:
+                yield word, first - 1, "may belong to it"  # voted before a referendum to leave
 
 
 def quotations(tree: Tree) -> Iterator[Need]:
@@ -165,6 +195,11 @@ def coordinations(tree: Tree) -> Iterator[Need]:
         listed = relation == "conj" and tree.relations[first] != "cc" and not tree.is_clause(word)
         if listed or tree.spellings[word] == "between":
             yield from [(word, later, "ends the list") for later in conjunctions if later > word][:1]
+        if head < first - 1 and relation in _AFTERTHOUGHTS and not tree.paused[first - 1]:
+            # Past a whole further clause, "today" is more likely that clause's.
+            joints = [k for k in conjunctions if head < k < first]
+            if joints and any(tree.finite[joints[0] : first]):
+                yield word, first - 1, "may belong to it"
         if head < first - 1 and relation in _TRAILING:
             before = first - 1
             while head < before < tree.count and tree.heads[before] != head:
@@ -211,6 +246,8 @@ def loose_ends(tree: Tree) -> Iterator[tuple[int, int]]:
             and not tree.paused[at - 1]
             and tree.tags[at - 1] not in ("CCONJ", "ADV")
         )
+        unopened |= word.tag == "ADP" and tree.tags[at - 1] == "VERB" and not tree.paused[at - 1]
+        unopened |= word.tag == "VERB" and at <= 3 and _SUBJECT_PARTS.issuperset(tree.tags[:at]) and not tree.punctuated
         asks = tree.paused[at - 1] and word.tag == "AUX" and tree.words[-1].after[:1] == "?"
         if at and not asks and (unopened or word.detail in _NO_OPENING or tree.spellings[at] in ("of", "than")):
             yield -1, at
@@ -238,6 +275,8 @@ def false_neighbours(tree: Tree) -> Iterator[tuple[int, int]]:
     for word, spelling in enumerate(tree.spellings):
         if spelling in tree.spellings[word + 2 : word + 14] and word < tree.count:
             yield word, tree.spellings.index(spelling, word + 2)
+        if spelling == "because":  # without it, two clauses would run together
+            yield from ((left, word + 1) for left in range(word))
         if spelling in ("a", "an"):
             later = range(word + 2, min(word + 8, tree.count))
             yield from ((word, at) for at in later if _article(tree.words[at].text) != spelling)

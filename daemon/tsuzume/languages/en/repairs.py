@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from math import inf
 
 from tsuzume.languages.en import cues
-from tsuzume.languages.en.lexicon import COLUMNS, Lexicon
+from tsuzume.languages.en.lexicon import COLUMNS, PREPOSITIONS, Lexicon
 from tsuzume.languages.en.tagging import FINITE, starts_clause
 from tsuzume.languages.en.tokens import ends_sentence
 from tsuzume.languages.pack import Word
@@ -15,10 +15,12 @@ LONGEST_SLIP = 9  # words
 # Terms that can only announce a correction, and terms that are often ordinary words.
 _PLAIN = (
     "(?:actually|no) make it|or rather|make that|"
-    "scratch that|my mistake|my bad|beg your pardon|i beg your pardon|i misspoke|"
+    "scratch that|my mistake|my bad|beg your pardon|i beg your pardon|i misspoke(?: there)?|"
     "let me correct (?:that|myself)|let me rephrase(?: that)?|(?:or )?i should (?:say|have said)|(?:or )?should i say|"
     "i meant(?: to say)?|i mean to say|that should be|no wait|wait no|no sorry|sorry no|actually no|no actually|"
     "i stand corrected|what am i saying|i tell a lie|let me (?:try|say) that again|let me start again|no it isn't|"
+    "beg pardon|i (?:misread|misheard) that|i(?:'ve)? got that wrong|no (?:the )?(?:other|wrong) way a?round|"
+    "let me check no|slip of the tongue|my error|"
     "(?:no|sorry) i mean|excuse me|pardon me|forgive me|oops|whoops"
 )
 _DOUBTFUL = (
@@ -28,7 +30,7 @@ _DOUBTFUL = (
 _TERM = re.compile(f"(?:(?:oh|or|well) )?(?:(?P<plain>{_PLAIN})|{_DOUBTFUL}) ")
 _OPENERS = word_set(
     "or make scratch strike my beg i let should that no wait sorry actually excuse pardon forgive oops whoops i'm "
-    "apologies correction hang hold that's rather oh well what check nope"
+    "apologies correction hang hold that's rather oh well what check nope i've slip"
 )
 # After these, the term is part of the sentence: "said sorry", "would rather", "will make that".
 _GOVERNING = word_set("say be feel look so very really truly would to will can could not a the please vote must")
@@ -36,6 +38,8 @@ _ORDINARY = {
     *(("rather", "than"), ("no", "one"), ("no", "longer"), ("no", "more"), ("no", "less"), ("no", "fewer")),
     *(("sorry", "for"), ("sorry", "about"), ("sorry", "that"), ("sorry", "if"), ("sorry", "but"), ("me", "for")),
 }
+_RETRACTING = word_set("wait sorry apologies meant oops wrong oh hang hold")
+_SECOND_THOUGHTS = _RETRACTING | word_set("no mean rather way actually")
 _APOLOGIES = word_set("sorry apologies apologise apologize pardon correction")
 _KINDS = (
     "monday tuesday wednesday thursday friday saturday sunday today tomorrow yesterday tonight",
@@ -47,7 +51,7 @@ _KINDS = (
     "left right",
     "up down higher lower above below over under more less fewer before after",
     "rise fall increase decrease drop grow shrink gain lose win climb raise cut",
-    "red green blue yellow orange black white amber",
+    "red green blue yellow orange black white amber brown grey gray pink purple",
     "what which who whom whose when where why how",
     "he she they we",
     "metre meter kilometre kilometer mile foot inch gram milligram microgram kilogram litre pound dollar euro",
@@ -75,6 +79,8 @@ def unsettled_repairs(spellings: Sequence[str], paused: Sequence[bool]) -> Itera
     """Where a correction may remain, the words on both sides stay together, so that the slip is never left alone."""
     for start, end, plain in _terms(spellings):
         if spellings[end - 1 : end + 1] == ["sorry", "to"] and not paused[end - 1]:
+            if "to" in spellings[max(start - 3, 0) : start]:  # voted to close, sorry, to expand
+                yield start - 1, min(end + 1, len(spellings) - 1), "a correction"
             continue
         if (
             plain
@@ -83,6 +89,30 @@ def unsettled_repairs(spellings: Sequence[str], paused: Sequence[bool]) -> Itera
             or ((paused[start - 1] and paused[end - 1]) and spellings[start] != "actually")
         ):
             yield max(start - 2, 0), min(end + 1, len(spellings) - 1), "a correction"
+    for at in (k for k, spelling in enumerate(spellings[1:-1], 1) if spelling in _SECOND_THOUGHTS):
+        # However it is put, two of a kind around such a word may be a slip and its repair.
+        before, after = range(max(at - 3, 0), at), range(at + 1, min(at + 5, len(spellings)))
+        rivals = [(left, right) for left in before for right in after if _are_rivals(spellings[left], spellings[right])]
+        yield from ((left, right, "a correction") for left, right in rivals[-1:])
+        if spellings[at] in _RETRACTING:
+            yield from _fresh_start(spellings, at)
+        if spellings[at] in ("sorry", "apologies") and spellings[at + 1] in ("i", "i'm", "i've") and at > 2:
+            yield at - 1, min(at + LONGEST_SLIP, len(spellings) - 1), "a correction"  # it comes after the excuse
+
+
+def _fresh_start(spellings: Sequence[str], term: int) -> Iterator[tuple[int, int, str]]:
+    """A preposition said again takes the phrase up afresh: "in the gym, hold on, it's in the library"."""
+    for left in range(max(term - 4, 0), term):
+        if spellings[left] in PREPOSITIONS and spellings[left] in spellings[term : term + 8]:
+            yield left, min(spellings.index(spellings[left], term) + 2, len(spellings) - 1), "a correction"
+
+
+def _are_rivals(slip: str, repair: str) -> bool:
+    if cues.is_number(slip) and cues.is_number(repair):
+        return True
+    shorter, longer = sorted((slip, repair), key=len)
+    prefixed = len(shorter) > 3 and longer.endswith(shorter)  # grams and milligrams
+    return slip != repair and (prefixed or _KIND.get(slip, -1) == _KIND.get(repair))
 
 
 def _likeness(slip: Word, repair: Word, spellings: tuple[str, str], lexicon: Lexicon) -> float:
@@ -151,6 +181,7 @@ def _announced(words: Sequence[Word], spellings: Sequence[str]) -> Iterator[tupl
         if not before.after.strip() and (before.lemma in _GOVERNING or (before.tag in ("PRON", "AUX") and not plain)):
             continue
         ordinary = (term[-1], spellings[end]) in _ORDINARY or (term[0] == "i'm" and spellings[end] in ("to", "i", "we"))
+        ordinary |= term == ["sorry"] and before.tag == "ADJ" and words[end].tag == "NOUN"  # the whole sorry affair
         if ordinary and not words[end - 1].after.strip():
             continue
         recent = spellings[max(start - LONGEST_SLIP, 0) : start]

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from tsuzume.languages.brackets import pairs
 from tsuzume.languages.en import cues
+from tsuzume.languages.en.lookalikes import meant_words
 from tsuzume.languages.en.tagging import COLUMNS
 from tsuzume.languages.en.tree import Tree
 from tsuzume.languages.word_lists import word_set
@@ -15,7 +16,8 @@ _MOSTLY_CAPITALISED = 4
 _NUMBER_LINKS = {("and",), ("to",), ("or",), ("point",), ("in",), ("of",), ("by",), ("out", "of"), ("and", "a")}
 _AFTER_AMOUNT = word_set(
     "below above under over ago less more fewer higher lower short early late earlier later each apiece plus off old "
-    "away apart long wide deep high tall daily annually zero"
+    "away apart long wide deep high tall daily annually zero ahead behind clear adrift suspended north south east west "
+    "offshore inland underground upstream downstream thick"
 )
 _RELATIVE_TO = word_set("below above under behind ahead short shy clear")
 _BOUND_LINKS = word_set("at to as of a an no not just well much many little high low far")
@@ -29,7 +31,7 @@ _UNSPECIFIED = word_set("people someone somebody anyone anybody those everything
 _DAYS = word_set("today tonight yesterday tomorrow")
 _IN_TERMS = word_set("NOUN PROPN ADJ")
 _PHRASES = {
-    *(("ahead", "of"), ("addition", "to"), ("prior", "to")),
+    *(("ahead", "of"), ("addition", "to"), ("to", "death"), ("prior", "to")),
     *(("no", "longer"), ("no", "one"), ("far", "from"), ("apart", "from"), ("other", "than"), ("rather", "than")),
     *(("instead", "of"), ("at", "least"), ("at", "most"), ("at", "all"), ("off", "limits"), ("of", "course")),
     *(("as", "well"), ("so", "far"), ("anything", "but"), ("all", "but"), ("yet", "to"), ("not", "only")),
@@ -45,8 +47,16 @@ _PHRASES = {
         ("as", "far"),
         ("far", "as"),
         ("right", "now"),
+        ("as", "long"),
+        ("long", "as"),
+        ("later", "on"),
     ),
 }
+_MENTIONING = word_set("word term phrase")
+# Without capitals, these are the only sign that a longer name has begun.
+_NAME_OPENERS = word_set(
+    "great greater central international national royal united new grand holy saint high supreme middle far state"
+)
 _SYMBOLS = frozenset("&/+=×÷*<>%")
 
 
@@ -70,11 +80,13 @@ def _continuation(tree: Tree, at: int) -> int:
     """How many words from here on belong to the amount before them."""
     spellings = tree.spellings
     if spellings[at] in _RELATIVE_TO and at + 1 < tree.count and not tree.paused[at]:
-        return 2
+        return 1 if spellings[at] in _AFTER_AMOUNT and tree.tags[at + 1] in ("CCONJ", "SCONJ") else 2
     if cues.is_number(spellings[at]) or tree.lemmas[at] in cues.UNITS or spellings[at] in _AFTER_AMOUNT:
         return 1
     if tree.words[at].detail in ("JJR", "RBR"):
         return 1
+    if tree.words[at].detail == "RB" and tree.lemmas[at - 1] in cues.UNITS:
+        return int(spellings[at] not in cues.EMPHASIS and not tree.cues[at] & cues.META)
     for size in (1, 2):
         if at + size < tree.count and tuple(spellings[at : at + size]) in _NUMBER_LINKS:
             counts = cues.is_number(spellings[at - 1]) or spellings[at] != "in"
@@ -82,7 +94,8 @@ def _continuation(tree: Tree, at: int) -> int:
                 return size + 1
     if at + 1 < tree.count:
         rate = spellings[at] == "per" or (spellings[at] in ("a", "an", "every", "each") and _is_period(tree, at + 1))
-        if rate or (spellings[at] == "or" and spellings[at + 1] in _AFTER_AMOUNT):
+        bound = spellings[at] == "at" and spellings[at + 1] in ("most", "least", "best", "worst")
+        if rate or bound or (spellings[at] == "or" and spellings[at + 1] in _AFTER_AMOUNT):
             return 2
     return int(tree.tags[at] == "NOUN" and (tree.heads[at - 1] == at or spellings[at - 1] == "0"))
 
@@ -92,9 +105,7 @@ def _is_period(tree: Tree, word: int) -> bool:
 
 
 def _is_misread(tree: Tree, word: int) -> bool:
-    """After a noun, "well" is likely a noun too, and an adjective in -ed the verb."""
-    if tree.spellings[word] == "well":
-        return tree.words[word].tag == "ADV" and tree.tags[word + 1] == "VERB" and not tree.paused[word]
+    """After a noun, an adjective in -ed is likely the verb."""
     return tree.relations[word] == "amod" and tree.spellings[word].endswith("ed") and word + 1 < tree.count
 
 
@@ -104,6 +115,20 @@ def _second_thoughts(tree: Tree) -> Iterator[tuple[int, int, str]]:
         alike = tree.tags[left] == tree.tags[right + 1] and tree.tags[left] in ("PROPN", "NUM")
         if alike and right - left <= 6 and not {"i", "me", "my", "no"}.isdisjoint(tree.lemmas[left + 1 : right + 1]):
             yield left, right + 1, "a correction"
+
+
+def _continues_name(tree: Tree, word: int, named: list[bool]) -> bool:
+    if tree.punctuated or tree.tags[word] not in _IN_TERMS:
+        return False
+    return named[word] or tree.lexicon.paired(tree.spellings[word], tree.spellings[word + 1])
+
+
+def _opens_with_kind(tree: Tree) -> bool:
+    """A first adjective may begin a name, as its capital tells nothing, or limit a general truth."""
+    if tree.tags[0] != "ADJ" and tree.words[0].detail != "VBN":
+        return False
+    general = tree.tags[1] == "NOUN" and all(word.detail != "VBD" for word in tree.words[:6])
+    return general or (tree.tags[1] == "PROPN" and tree.words[1].text.istitle())
 
 
 def _neighbours(tree: Tree) -> Iterator[tuple[int, int, str]]:
@@ -128,10 +153,19 @@ def _neighbours(tree: Tree) -> Iterator[tuple[int, int, str]]:
             titled = spellings[left] in _RANKS and tree.relations[left] == "nmod:desc" and tree.heads[left] == right
             if "+" not in words[left].detail and not titled:
                 yield left, right, "one name"
-        elif (spellings[left], spellings[right]) in _PHRASES or (
-            spellings[left].endswith("day") and spellings[right] in ("morning", "afternoon", "evening", "night")
+        elif (
+            (spellings[left], spellings[right]) in _PHRASES
+            or spellings[left] == "per"
+            or (spellings[right] in ("morning", "afternoon", "evening", "night") and spellings[left].endswith("day"))
+            or (spellings[left] in _MENTIONING and spellings[left - 1] == "the" and tags[right] != "ADP")
         ):
             yield left, right, "one term"
+        elif spellings[left] in _NAME_OPENERS and _continues_name(tree, right, named):
+            yield left, right, "one name"
+        elif left == 0 and _opens_with_kind(tree):
+            yield left, right, "may name a kind"
+        elif spellings[right] == "and" and spellings[right + 1 : right + 3] == ["a", "half"]:
+            yield left, right + 2, "a number's sign, unit or bound"
         elif spellings[left] in _UNSPECIFIED and words[right].detail == "PRP" and tags[right + 1] == "VERB":
             yield left, right + 1, "says which ones"  # people you know
         elif (
@@ -145,6 +179,8 @@ def _neighbours(tree: Tree) -> Iterator[tuple[int, int, str]]:
             yield left, right + 1, "the parse is unsure of it"
         elif tags[left] == "PROPN" and tags[right] == "NUM":
             yield left, right, "one name"  # July 17, Apollo 11
+        elif words[left].detail == "NN" and tags[right] == "NUM" and tree.heads[right] == left:
+            yield left, right, "one name"  # season two
         elif words[left].detail == "NN" and tags[right] == "NOUN" and spellings[right] not in _DAYS:
             yield left, right, "one term"
         elif tags[right] == "ADP" and spellings[left] == spellings[right + 1]:
@@ -166,6 +202,7 @@ def whole_terms(tree: Tree) -> Iterator[tuple[int, int, str]]:
     """The first and last word of each run, and why it is one."""
     yield from ((first, last, "a number's sign, unit or bound") for first, last in _amounts(tree))
     yield from _neighbours(tree)
+    yield from meant_words(tree)
     yield from _second_thoughts(tree)
     for pair in pairs(tree.words):
         longest = LONGEST_TITLE * (1 if any(tree.finite[pair.first : pair.last + 1]) else 2)

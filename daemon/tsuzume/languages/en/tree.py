@@ -118,6 +118,11 @@ class Tree:
             return False
         return self.words[word].detail == "VB" and all(self.lemmas[k] == "do" for k in self.dependents(word, "aux"))
 
+    def is_past(self, verb: int) -> bool:
+        return verb < self.count and any(
+            self.words[k].detail in ("VBD", "VBN") for k in (verb, *self.dependents(verb, *AUXILIARIES))
+        )
+
     def set_off(self, word: int) -> bool:
         """Whether punctuation parts the word's subtree from its head."""
         return self.paused[self.last[word] if word < self.heads[word] else self.first[word] - 1]

@@ -56,16 +56,10 @@ def is_spare(tree: Tree, word: int, head: int) -> bool:
         return spelling in ("all", "both")
     bare = detail == "NNS" or tree.spellings[head] in _UNCOUNTED
     plain = all(tree.words[k].detail in ("JJ", "NN", "NNP") and not tree.cues[k] for k in range(word + 1, head))
-    general = tree.relations[head] == "nsubj" and (spelling != "the" or not _is_past(tree, above))
+    general = tree.relations[head] == "nsubj" and (spelling != "the" or not tree.is_past(above))
     partitive = tree.markers[head] == "of" and (tree.tags[above] != "NOUN" or tree.lemmas[above] in cues.HOLLOW)
     vague = spelling == "some" and (tree.relations[head] == "obj" or above < word) and not tree.markers[head]
     return (spelling == "the" or vague) and bare and plain and not general and not partitive
-
-
-def _is_past(tree: Tree, verb: int) -> bool:
-    return verb < tree.count and any(
-        tree.words[k].detail in ("VBD", "VBN") for k in (verb, *tree.dependents(verb, *AUXILIARIES))
-    )
 
 
 def _body(tree: Tree, word: int) -> int:
@@ -110,6 +104,8 @@ def _noun_shortcuts(tree: Tree, word: int, head: int) -> Iterator[tuple[int, int
         if tree.first[word] < word or tree.words[word].detail != "NN":
             yield tree.first[head] if tree.markers[word] else _body(tree, head), tree.first[word]
     elif tree.spellings[tree.first[word]] == "and" and _agrees(tree, head, word):
+        if tree.relations[head] == "nsubj" and tree.tags[head] == "PROPN":
+            return  # they may act together: France and Spain will cooperate
         shared = tree.first[word] + 1 == word and tree.tags[word] == "NOUN"  # the determiner may serve both
         if tree.markers[head] not in ("between", "among") and not tree.dependents(head, "cc:preconj", "nummod"):
             if tree.markers[word]:
@@ -159,8 +155,14 @@ def _shortcuts(tree: Tree, word: int, head: int) -> Iterator[tuple[int, int]]:
         reduces = tree.words[word].detail in ("VBG", "VBN") or tree.markers[word] or tree.paused[opening - 1]
         if tree.spellings[opening + 1] in _BE and tree.subjects[word] == opening and reduces and tree.last[word] > word:
             yield opening, opening + 2
+        restricts = tree.punctuated or tree.spellings[opening] != "which"
         # "the van (is a machine that) drives itself"
-        if tree.subjects[word] == opening == head + 1 and not tree.paused[head] and tree.tags[head] == "NOUN":
+        if (
+            tree.subjects[word] == opening == head + 1
+            and not tree.paused[head]
+            and tree.tags[head] == "NOUN"
+            and restricts
+        ):
             for verb in tree.dependents(head, "cop"):
                 if tree.finite[verb] and tree.spellings[verb + 1] in ("a", "an") and 0 <= tree.subjects[head] < verb:
                     yield verb, opening + 1
@@ -189,7 +191,8 @@ def _lead_in(tree: Tree) -> Iterator[tuple[int, int]]:
         if tree.spellings[at] in ("is", "was") and tree.spellings[at + 1] == "that" and tree.tags[at + 1] == "SCONJ":
             nouns = [lemma for lemma, tag in zip(tree.lemmas[:at], tree.tags, strict=False) if tag == "NOUN"]
             cleft = tree.spellings[0] == "what" and cues.SAYING.isdisjoint(tree.lemmas[:at])
-            if cleft or (nouns and nouns[0] in cues.LEAD_INS):
+            owned = any(word.detail.endswith("POS") for word in tree.words[:at])  # the prosecution's point
+            if cleft or (nouns and nouns[0] in cues.LEAD_INS and not owned):
                 yield 0, at + 2
             return
 
