@@ -55,6 +55,10 @@ CASES = [
     ("The bank has cut its rate, a move that angered savers.", "move", "angered"),
     ("Norway and Chile will cooperate on fishing.", "chile", "norway"),
     ("The rebels have left the Central African Republic after long talks.", "african", "central"),
+    ("The guard was seen in the yard a few hours before the alarm went off.", "hours", "before"),
+    ("The first day of winter is here at last.", "day", "of winter"),
+    ("Lisbon shares fell sharply in thin trading.", "shares", "lisbon"),
+    ("She faces the same problem with the board that he faced.", "same", "faced"),
 ]
 
 

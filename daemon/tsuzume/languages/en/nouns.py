@@ -25,8 +25,9 @@ def why_premodifier(tree: Tree, word: int, head: int) -> str | None:
         return "grammar"  # in "until monday people should stay", the day is no modifier of "people"
     if tree.relations[head] == "nsubj" and tree.tags[head] == "NOUN" and tree.first[head] == word == head - 1:
         verb = tree.heads[head]
-        if tree.lemmas[verb] in cues.SAYING or (tree.relations[word] == "amod" and not tree.is_past(verb)):
-            return "says which ones"  # state television says; excessive exercise weakens
+        general = tree.relations[word] == "amod" and not tree.is_past(verb)
+        if general or tree.lemmas[verb] in cues.SAYING or tree.tags[word] == "PROPN":
+            return "says which ones"  # excessive exercise weakens; state television says; Tokyo shares fell
     if tree.relations[word] == "amod":
         return _why_adjective(tree, word, head)
     if tree.tags[word] == "PROPN":
@@ -92,7 +93,7 @@ def why_postmodifier(tree: Tree, word: int, head: int) -> str | None:
         return "completes the verb"  # accused him of fraud
     if marker == "of" and 4 * tree.habits[head].leans > tree.habits[head].closes:
         return "completes the noun"
-    if tree.lemmas[head] in cues.TIMES and marker in ("after", "before", "from") and tree.first[head] < head:
+    if tree.lemmas[head] in cues.TIMES and marker in ("after", "before", "from", "of") and tree.first[head] < head:
         return "the amount"
     if tree.markers[head] == "with" and tree.dependents(head, "nmod:poss"):
         return "completes the noun"

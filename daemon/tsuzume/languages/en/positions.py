@@ -138,6 +138,15 @@ def attachments(tree: Tree) -> Iterator[Need]:
         if tree.words[word].detail.endswith("+V") and relation != "nsubj" and not tree.paused[word]:
             rest = [k for k in _following(tree, word, 4) if tree.spellings[k] not in cues.EMPHASIS]
             yield from ((word, later, "completes it") for later in rest[:1])
+        if (
+            tree.spellings[word + 1] in ("before", "after")
+            and tree.lemmas[word] in cues.UNITS
+            and not tree.paused[word]
+        ):
+            yield word, word + 1, "completes it"  # hours before the fire
+        if tree.spellings[word] == "same":
+            links = [k for k in _following(tree, word, 10) if tree.spellings[k] in ("as", "that")]
+            yield from ((word, link, "completes it") for link in links[:1])
         leans = habit.leans > habit.closes and tree.spellings[word + 1] == habit.preposition
         if leans and not tree.paused[word] and tree.tags[word] in _CONTENT and habit.preposition not in cues.SETTINGS:
             yield word, word + 1, "completes it"
