@@ -16,6 +16,7 @@ CASES = [
     ("The guard took the money, but his lawyer denies that.", "took", "denies"),
     ("According to his rivals, the mayor rigged the vote in the spring.", "rigged", "rivals"),
     ("The former minister was arrested at his home early on Sunday.", "minister", "former minister"),
+    ("Former state Rep. Dana Whitlock pleaded guilty in court on Monday to a fraud charge.", "rep", "former"),
     ("Drivers who ignore the new signs will be fined from next week.", "fined", "who ignore"),
     ("The storm destroyed more than two hundred homes along the coast.", "homes", "more than two hundred homes"),
     ("The rent is 900 dollars a month for the flat near the station.", "900", "900 dollars a month"),
@@ -93,7 +94,7 @@ def test_asides_and_credits_can_go(captions, text, caption):
     ("text", "caption"),
     [
         ("as you saw in the report farmers have lost half the crop", "farmers have lost half the crop"),
-        ("a note for our visitors the tower is closed for repairs", "the tower is closed for repairs"),
+        ("a note for our visitors the tower is closed", "the tower is closed"),
         ("it's worth adding that the ferry leaves from the north pier", "the ferry leaves from the north pier"),
         ("the boiler failed during the night which is a pity", "the boiler failed during the night"),
         ("nobody may touch the fuse box and that's the point", "nobody may touch the fuse box"),

@@ -64,7 +64,8 @@ def is_condition(tree: Tree, clause: int) -> bool:
         return True
     marks = {tree.spellings[k] for k in range(opening, min(opening + 3, clause))}
     past = any(tree.words[k].detail == "VBD" for k in (clause, *tree.dependents(clause, "aux", "aux:pass", "cop")))
-    timeless = tree.finite[clause] and not past and not is_courtesy(tree, clause)
+    stated = tree.finite[clause] or tree.words[clause].detail == "VBN"  # when accompanied
+    timeless = stated and not past and not is_courtesy(tree, clause)
     if not tree.markers[clause] or marks.isdisjoint(_WHEN):
         return False
     chats = tree.cues[clause] & cues.META and tree.subject_lemma(clause) in cues.SPEAKERS

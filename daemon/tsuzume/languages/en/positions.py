@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import takewhile
 
 from tsuzume.languages.en import clauses, cues
 from tsuzume.languages.en.tagging import DASH, PAUSE, starts_clause
@@ -30,6 +31,7 @@ _CONTENT = word_set("NOUN PROPN VERB ADJ NUM")
 _NEGATIVE_SUBJECTS = {"no": 6, "neither": 8, "none": 12, "nobody": 8, "nothing": 8, "few": 8, "without": 2}
 _TRAILING = word_set("obl nmod acl acl:relcl conj")
 _AFTERTHOUGHTS = word_set("obl obl:unmarked advmod")
+_STANDING = word_set("former ex late retired acting deputy fake alleged suspected would-be self-styled")
 _JOINING = word_set("VERB CCONJ")
 _GOVERNING = word_set("VERB ADP SCONJ")
 _IN_NOUN_PHRASES = word_set("DET ADJ NOUN PROPN PRON NUM")
@@ -109,6 +111,10 @@ def qualifiers(tree: Tree) -> Iterator[Need]:
                 k for k in _within(tree, word + 1, 10) if (tree.spellings[k], tree.relations[k]) == ("that", "mark")
             ]
             yield from ((tree.heads[k], word, "the claim's frame") for k in marks[:1])  # a chance, I'm told, that
+        if reason == "modifier that changes the meaning":
+            # "Former state senator Lee" is not a senator, whichever of those nouns the parse gives it to.
+            nouns = takewhile(lambda k: tree.tags[k] in ("NOUN", "PROPN"), _following(tree, word, 4))
+            yield from ((noun, word, reason) for noun in list(nouns)[1:] if tree.spellings[word] in _STANDING)
         if reason == "condition":
             yield from _conditioned(tree, word)
 

@@ -22,7 +22,8 @@ def completes(tree: Tree, dependent: int, head: int) -> str | None:
     if kind == role.GENITIVE and tree.core_cues[head] & cues.HOLLOW and tree.phrases[dependent].core.tag == "PROPN":
         return "says which one"  # 九州の南部
     if kind in ADNOMINAL:
-        return "completes the noun" if dependent == head - 1 and _completes_noun(tree, dependent, head) else None
+        reason = "what is asserted" if tree.roles[head] == role.ROOT else "completes the noun"
+        return reason if dependent == head - 1 and _completes_noun(tree, dependent, head) else None
     return "completes the predicate" if _completes_predicate(tree, dependent, head) else None
 
 
@@ -64,6 +65,8 @@ def _completes_noun(tree: Tree, modifier: int, head: int) -> bool:
     bare = noun.anchor == noun.start
     if tree.roles[head] == role.ROOT:  # the modifier is the news: 作ったのは隣町の職人です
         return bare and not noun.tail.startswith(("し", "す", "さ"))
+    if noun.tail == "で" and noun.comma and kind == role.RELATIVE:
+        return bare  # 同行は二行が合併した銀行で、
     if tree.roles[head] == role.SUBJECT and tree.phrases[tree.heads[head]].core.lemma == "居る":
         return True
     # One common noun in an argument's place is too vague without what picks it out.

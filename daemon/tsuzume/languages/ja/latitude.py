@@ -7,7 +7,7 @@ from tsuzume.languages.ja import cues
 from tsuzume.languages.ja import tree as role
 from tsuzume.languages.ja.chunking import FUNCTION_TAGS, NOMINAL_TAGS
 from tsuzume.languages.ja.phrases import Phrase
-from tsuzume.languages.ja.proposals import SURE, Proposal, proposals
+from tsuzume.languages.ja.proposals import SURE, VERY_SURE, Proposal, proposals
 from tsuzume.languages.ja.tree import Tree
 from tsuzume.languages.ja.word_order import POLITE, Need
 from tsuzume.languages.pack import Word
@@ -21,8 +21,8 @@ _MODAL = ("推量形", "命令形")
 # The words of an ending that carry case, politeness, aspect or tone, and nothing that is asserted.
 _SLIGHT = word_set(
     "の を に は が で と も へ や て って など なんか 等 ね よ さ ます です だ た てる 為る 致す 居る 有る おる 参る "
-    "来る 行く 成る 御座る 言う 事 物 所 訳 次第 方 ほう つく おく り 対する 関する 渡る 頂く 申し上げる 申す 呉れる "
-    "仕舞う けれど し ながら とも"
+    "来る 行く 成る 御座る 言う こと 事 物 所 訳 次第 方 ほう つく おく り 対する 関する 渡る 頂く 申し上げる 申す "
+    "呉れる 仕舞う けれど し ながら とも"
 )
 
 
@@ -40,7 +40,8 @@ def liberties(tree: Tree, joins: Floats, needs: Sequence[Need]) -> Iterator[tupl
     for run in proposals(tree.words, joins, needs, guarded):
         first, last = owners[run.start], owners[run.end - 1]
         if run.start == tree.phrases[first].start:
-            allowed = run.end == tree.phrases[last].end < len(owners) and _is_spare(tree, run)
+            whole = run.end == tree.phrases[last].end < len(owners)
+            allowed = whole and run.reasons <= _GUESSES and run.chance > VERY_SURE
         else:
             allowed = first not in qualifying and _is_trim(tree, run, first, last)
         if allowed and run.reasons <= _GRAMMAR:
@@ -52,14 +53,6 @@ def _last_telling(words: Sequence[Word], phrase: Phrase) -> int:
     return max((k for k in range(phrase.anchor, phrase.end) if words[k].lemma not in _SLIGHT), default=phrase.anchor)
 
 
-def _is_spare(tree: Tree, run: Proposal) -> bool:
-    """Whether whole phrases can go."""
-    if (reasons := run.reasons) <= _GUESSES:
-        return run.chance > 4 * SURE
-    # What led into them can lead into what follows, if they ended as it does: Aの[Bの]C.
-    return "its subject or object" not in reasons and run.start > 0 and _spliced(tree.words, run)
-
-
 def _is_trim(tree: Tree, run: Proposal, first: int, last: int) -> bool:
     """Whether a phrase can lose the end of its ending, and with it any phrases that follow."""
     words, opening, closing = tree.words, tree.phrases[first], tree.phrases[last]
@@ -69,20 +62,20 @@ def _is_trim(tree: Tree, run: Proposal, first: int, last: int) -> bool:
         return False
     if run.end == len(words):
         return run.chance > SURE and _closes(tree, run, first, last)
+    if first < last:
+        return False
     if run.end < closing.end:
-        if first == last:
-            return _spliced(words, run) or _still_attaches(words, run)
-        return _spliced(words, run) and _takes_particle(tree, run, first, last)
-    return first == last and _leads_on(tree, run, first)
+        return _spliced(words, run) or _still_attaches(words, run)
+    return _leads_on(tree, run, first)
 
 
 def _closes(tree: Tree, run: Proposal, first: int, last: int) -> bool:
     """Whether the caption can stop before the run, on a noun or on a finished predicate."""
     phrase, left, rest = tree.phrases[first], tree.words[run.start - 1], tree.words[run.start :]
-    if "」" in left.after or left.lemma == "事":
+    if "」" in left.after or left.lemma in ("事", "こと"):
         return False
     if left is phrase.core and _kind(left) == "noun":
-        return first == last or (last == first + 1 and "サ変" in left.detail)  # 期待[が集まっている]
+        return first == last and ("サ変" in left.detail or not tree.has(first, role.OBJECT))
     # 〜としている frames a claim, 〜することとなった is not 〜する, and a new statement may take the last one back.
     framed = rest[0].text == "と" and [word.text for word in rest] != ["と", "いう"]
     recast = left.lemma != "た" and rest[-1].lemma == "た"
@@ -98,13 +91,6 @@ def _still_attaches(words: Sequence[Word], run: Proposal) -> bool:
     if right.text == "と":
         return run.end == run.start + 1 and words[run.start].text in ("よ", "ね")
     return (words[run.start].text, right.text) == ("て", "た") and run.chance > SURE
-
-
-def _takes_particle(tree: Tree, run: Proposal, first: int, last: int) -> bool:
-    """Whether a phrase can have the ending of a later one, as in 東[の海上]に. The wrong noun here is false."""
-    nominalised = tree.phrases[last].core.lemma == "事" and "サ変" in tree.phrases[first].core.detail
-    leads_to = (tree.roles[first] in role.ADNOMINAL or nominalised) and not tree.quantities[first]
-    return leads_to and run.chance > 2 * SURE and _last_telling(tree.words, tree.phrases[last]) < run.end
 
 
 def _leads_on(tree: Tree, run: Proposal, index: int) -> bool:
@@ -138,5 +124,5 @@ def _kind(word: Word) -> str:
 
 
 def _spliced(words: Sequence[Word], run: Proposal) -> bool:
-    """Whether the word before the run can stand where its last word stood: 計画[の実施]を, 作り[ていき]ます."""
+    """Whether the word before the run can stand where its last word stood: 作り[ていき]ます."""
     return _kind(words[run.start - 1]) == _kind(words[run.end - 1])

@@ -90,7 +90,7 @@ def _heirs(tree: Tree, dependent: int, likely: list[int]) -> list[int]:
             head_role == role.SOURCE or (head_role == role.CLAUSE and tree.is_preamble(head))
         )
         retopicalised = any(k > head and tree.phrases[k].last.text == "は" for k in tree.dependents[above])
-        shared = kind == role.SUBJECT and (chained or (leading and not retopicalised))
+        shared = kind == role.SUBJECT and phrase.last.text != "も" and (chained or (leading and not retopicalised))
         listed = (
             kind == role.LIST
             and bool(phrase.tail or phrase.comma)

@@ -16,6 +16,7 @@ _AND_OR = word_set("及び 並びに 又は 若しくは 或いは")
 _EXCLUSIVE = re.compile("だけ|のみ|しか|さえ|なら|であれば")
 _INSTITUTION = re.compile("(?:新聞|通信|[紙報省庁局署警会県市台所部版電相官]|関係者|[ァ-ヶーA-Za-z]{3})$")
 _OBLIGATION = re.compile("なければ|なくては|なきゃ|ねば|ざるを|かも[し知]れ|に違い|ではないか|じゃないか|ませんか")
+_RANK = re.compile("(?:第.位|[回人度例番]目)$")
 _QUESTION_WORDS = word_set("どんな どの どう 何 なに なぜ どこ 誰 いつ どちら いくら はい いいえ")
 
 
@@ -55,7 +56,7 @@ def why_needed(tree: Tree, dependent: int, head: int, in_scope: bool) -> str | N
 
 
 def negative_scopes(tree: Tree) -> list[int]:
-    """For each phrase, how many more levels of its dependents lie under a denial, ban or condition.
+    """For each phrase, how many more levels of its dependents lie under a denial, ban, condition or rank.
 
     Deleting detail there widens the statement: 燃えている油に水は厳禁 is not 油に水は厳禁.
     """
@@ -75,6 +76,8 @@ def negative_scopes(tree: Tree) -> list[int]:
 def _reverses(tree: Tree, index: int) -> bool:
     if tree.roles[index] == role.CONDITION:
         return not _is_signpost(tree, index)
+    if tree.quantities[index] and _RANK.search(tree.phrases[index].content):
+        return True  # 女性の死因の第1位 is not 死因の第1位
     if tree.core_cues[index] & cues.CONDITION and not tree.quantities[index]:
         return True
     return bool(tree.cues[index] & cues.REVERSING) and not _OBLIGATION.search(tree.phrases[index].tail)

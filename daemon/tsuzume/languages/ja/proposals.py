@@ -8,7 +8,7 @@ import numpy as np
 from tsuzume.languages.arrays import Floats, Ints, compiled
 from tsuzume.languages.pack import Word
 
-LIKELY, SURE = 0.02, 0.08
+LIKELY, SURE, VERY_SURE = 0.02, 0.08, 0.32
 # Of keeping a character. It brings the reader's captions to about two thirds of their sentences.
 COST = 0.15
 

@@ -76,7 +76,7 @@ def trims(tree: Tree) -> Iterator[tuple[int, int]]:
         ):
             yield phrase.start, phrase.start + 1
         # A caption that ended in こと would read as an order.
-        if not phrase.tail or (core.lemma == "事" and tree.roles[index] == ROOT and phrase.tail[0] in "とに"):
+        if not phrase.tail or (core.lemma in ("事", "こと") and tree.roles[index] == ROOT and phrase.tail[0] in "とに"):
             continue
         if _joins_next_noun(tree, index):
             yield phrase.end - len(phrase.words) + phrase.words.index(core) + 1, phrase.end

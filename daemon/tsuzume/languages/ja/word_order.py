@@ -52,6 +52,9 @@ def word_order_ties(tree: Tree) -> Iterator[Need]:
             and following.words[0] is following.core
         ):
             yield index + 1, index, "completes the noun"
+        initial = phrase.content.isascii() and len(phrase.content.rstrip(".")) == 1 and phrase.content[0].isupper()
+        if not (phrase.tail or phrase.comma) and (initial or following.content == "新聞"):
+            yield from _both_ways(index, index + 1, "one name")  # J.スミス, 毎日|新聞
         if phrase.content == "もう" and following.content.startswith(_AFTER_MOU):
             yield index + 1, index, "one term"
         if phrase.last.tag == "INTJ" and len(phrase.last.text) < 3 and not phrase.last.after and index:
@@ -111,9 +114,11 @@ def _strayed_subjects(tree: Tree) -> Iterator[Need]:
             later = [k for k in range(subject + 1, root) if phrases[k].predicate][:1] or [root]
             yield later[0], subject, "its subject"
     topics = [k for k in subjects if phrases[k].tail == "は" and not tree.cues_below[k] & cues.META]
-    for topic in topics:
-        if phrases[topic].content in _PEOPLE and tree.dependents[topic]:
-            yield root, topic, "whom it is true of"  # 住所が変わった方は
+    for index, phrase in enumerate(phrases):
+        if phrase.tail in ("に関しては", "については") and tree.heads[index] == root and not subjects:
+            yield root, index, "its topic"
+        if phrase.content in _PEOPLE and phrase.tail in ("は", "には") and tree.dependents[index] and index < root:
+            yield root, index, "whom it is true of"  # 住所が変わった方は
     if topics and not tree.has(root, role.SUBJECT) and not tree.cues[root] & cues.META:
         yield root, topics[-1], "its topic"
 
@@ -121,7 +126,7 @@ def _strayed_subjects(tree: Tree) -> Iterator[Need]:
 def _twins(tree: Tree) -> Iterator[Need]:
     """In 国の支援と県の支援, only their modifiers tell the two apart."""
     for item, kind in enumerate(tree.roles):
-        listed = kind == role.LIST or (kind == role.ADVERB and tree.roles[item + 1] == role.CONNECTIVE)
+        listed = kind in (role.LIST, role.SUBJECT) or (kind == role.ADVERB and tree.roles[item + 1] == role.CONNECTIVE)
         for twin in range(item + 1, min(item + 6, len(tree.phrases))) if listed and item else ():
             if tree.phrases[twin].content == tree.phrases[item].content:
                 yield from ((own, own - 1, "tells the two apart") for own in (item, twin))

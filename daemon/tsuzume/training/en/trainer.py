@@ -67,7 +67,7 @@ JOIN = Layout(
 
 
 class EnglishTrainer(Trainer):
-    recipe = Recipe(KEEP, JOIN, pull=3.0, margin=0.2, tightness=0.5, fill=0.45, confidence=4.0, passes=3, dropout=0.45)
+    recipe = Recipe(KEEP, JOIN, pull=3.0, margin=0.2, tightness=0.5, fill=0.35, confidence=4.0, passes=3, dropout=0.45)
 
     def text(self, data: Path) -> Iterator[tuple[str, float]]:
         return ((sentence, source.weight) for sentence, source in text.sentences(data))

@@ -96,7 +96,7 @@ class JapaneseTrainer(Trainer):
         tightness=0.25,
         fill=0.6,
         confidence=4.0,
-        strain=0.2,
+        strain=0.3,
         passes=2,
         rate=0.008,
         dropout=0.4,

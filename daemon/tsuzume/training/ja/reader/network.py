@@ -11,7 +11,7 @@ from tsuzume.languages.ja.reader import ARC_SCALE, FARTHEST, GAP_COST, JOIN_SCAL
 from tsuzume.languages.model_files import write_model
 
 # Any larger, and a sentence would take over a fiftieth of LLMLingua-2's time.
-EMBEDDING, WIDTH, LAYERS = 96, 192, 3
+EMBEDDING, WIDTH, LAYERS = 96, 192, 2
 FEATURE_DROPOUT, VECTOR_DROPOUT, DROPOUT = 0.25, 0.08, 0.15
 DISTANCE_SCALE = 4  # so that these few weights learn faster than the rest
 EMBEDDING_STEPS = 12  # to a standard deviation: finer steps only make the file larger
