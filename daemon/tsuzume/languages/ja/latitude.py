@@ -62,7 +62,10 @@ def _is_trim(tree: Tree, run: Proposal, first: int, last: int) -> bool:
         return False
     if run.end == len(words):
         return run.chance > SURE and _closes(tree, run, first, last)
-    if first < last:
+    # The tense, the と of what someone said, and anything in quotes tell something even here.
+    gone = words[run.start : run.end]
+    quotes = opening.predicate and any(word.text == "と" for word in gone) and gone[-1].lemma != "言う"
+    if first < last or quotes or any(word.lemma == "た" or word.before for word in gone):
         return False
     if run.end < closing.end:
         return _spliced(words, run) or _still_attaches(words, run)
