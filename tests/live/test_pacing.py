@@ -143,7 +143,6 @@ def test_a_producer_that_returns_with_its_clock_at_zero_loses_nothing():
     studio.wait(1)
     studio.say("ません", 0, 0.5, producer="desk")
     studio.say("以上です。", 1, 2, producer="desk")
-    studio.wait(5)
     assert studio.texts("verbatim")[1:] == ["あすは学校へ行きません", "以上です。"]
     edges = [edge for caption in studio.captions() for edge in (caption.start, caption.end)]
     assert edges == sorted(edges)

@@ -54,14 +54,6 @@ class Breaks(ABC):
     def qualified(self, words: Sequence[Word]) -> bool:
         """Whether the sentence's nouns, shown alone, could say what it does not: it negates, hedges or supposes."""
 
-    def only_acknowledges(self, text: str) -> bool:
-        """Whether the text is a listener's "mm-hmm", which says nothing unless it answers a question."""
-        return False
-
-    def asks(self, text: str) -> bool:
-        """Whether the text may be a question or a request."""
-        return True
-
     @abstractmethod
     def line_cost(self, left: Word, right: Word) -> float | None:
         """From 0 to 1, how badly a line break between two words reads. None: only if the phrase fits no line."""

@@ -1,6 +1,6 @@
 """One channel: utterances, commands and the time go in, and events come out."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from time import perf_counter
 
 from msgspec.structs import replace
@@ -15,7 +15,6 @@ from tsuzume.live.captioner import Captioner, Observer
 from tsuzume.live.clock import Clock
 from tsuzume.live.drafts import Drafts
 from tsuzume.live.events import Event, Step, amend, as_correction, retraction
-from tsuzume.live.gathering import Gathering
 from tsuzume.live.loops import loops
 from tsuzume.live.pausing import Pausing
 from tsuzume.live.settings import DEFAULT_LEVEL, Settings
@@ -46,7 +45,7 @@ class Channel:
         channel = cls.__new__(cls)
         channel._models = models
         idle = max(0.0, idle)
-        voices = [replace(v, due=v.due + idle + (0.0 if v.gathered else RECONNECTION)) for v in snapshot.voices]
+        voices = [replace(voice, due=voice.due + idle + RECONNECTION) for voice in snapshot.voices]
         channel._load(replace(snapshot, voices=voices), settings, now - idle if snapshot.clock.time else None)
         channel._airing.restart(now)
         return channel
@@ -63,13 +62,11 @@ class Channel:
     def _apply(self, settings: Settings, snapshot: Snapshot) -> None:
         condenser = load_condenser(settings.lang, self._models)
         self.settings, self._language = settings, condenser.language
-        self._captioner = Captioner(condenser, settings, self.hold, snapshot.rhythm, snapshot.screens)
+        self._captioner = Captioner(condenser, settings, snapshot.rhythm, snapshot.screens)
         self._vocabulary = vocabulary(
             self._language, settings.glossary + self._orders.glossary, settings.masks + self._orders.masks
         )
-        self._turns = Turns(self._language, settings, self._vocabulary, [v for v in snapshot.voices if not v.gathered])
-        gathered = [voice for voice in snapshot.voices if voice.gathered]
-        self._gathering = Gathering(self._language, self._captioner, gathered)
+        self._turns = Turns(self._language, settings, self._vocabulary, list(snapshot.voices))
 
     def snapshot(self) -> Snapshot:
         clock, airing = self._clock.state, self._airing
@@ -78,7 +75,7 @@ class Channel:
             airing.seq,
             replace(clock, producers=dict(clock.producers)),
             airing.announced,
-            self._voices,
+            list(self._turns.voices),
             self._captioner.rhythm,
             dict(self._captioner.screens),
             list(airing.held),
@@ -109,24 +106,21 @@ class Channel:
     @property
     def deadline(self) -> float | None:
         """When `tick` next has something to do."""
-        due = self._due
+        due = self._turns.due
         times = (None if due is None else self._clock.real(due), self._airing.deadline, self._drafts.deadline)
         return min((time for time in times if time is not None), default=None)
 
     @property
-    def _voices(self) -> list[Voice]:
-        return [*self._gathering.voices, *self._turns.voices]
-
-    @property
-    def _due(self) -> float | None:
-        return min((voice.due for voice in self._voices), default=None)
+    def _free(self) -> float:
+        """By when a caption must be made to follow the last on the default level's screen without a gap."""
+        return self._captioner.screens[DEFAULT_LEVEL].free - self.hold
 
     def clock(self, now: float) -> float:
         return round(max(self._clock.read(now), self._airing.announced), 3)
 
     def backlog(self, now: float) -> float:
         """Seconds until the default level's screen is free."""
-        return max(0.0, self._captioner.free - self._clock.read(now))
+        return max(0.0, self._free - self._clock.read(now))
 
     def state(self) -> commands.State:
         glossary = [commands.Entry(term.term, term.heard) for term in self._vocabulary.glossary]
@@ -143,19 +137,15 @@ class Channel:
 
     def hear(self, utterance: Utterance, now: float, producer: str = "", closed: bool = False) -> Step:
         """Take a partial or a final. `closed` says that a sentence ends with it, as if a flush followed."""
-        step = Step(changed=utterance.final, accepted=not self.paused)
+        began, step = perf_counter(), Step(changed=utterance.final, accepted=not self.paused)
         voice = self._voice(utterance, producer, now, step)
         time = self._clock.state.time
-        # In a fast replay the screen comes free between two utterances, with no timer to say so.
-        while (due := self._gathering.due) is not None and due <= time:
-            self._expire(due, now, step)
-        began = perf_counter()
         if utterance.final:
             self._drafts.clear(producer)
         if utterance.final and voice.speech.text:
-            segments = self._turns.add(voice, time, self._captioner.free, closed)
+            segments = self._turns.add(voice, time, self._free, closed)
         elif not utterance.final and self._drafts.hear(voice, now):
-            segments = self._turns.preview(voice, time, self._captioner.free)
+            segments = self._turns.preview(voice, time, self._free)
         else:
             segments = self._turns.expire(time)
         step.spent("segment", perf_counter() - began)
@@ -167,18 +157,14 @@ class Channel:
         # A timed producer's flush takes effect at its last word, so that a replay gives the same cues.
         if any(not voice.timed for voice in self._turns.voices):
             self._catch_up(now)
-        step, time = Step(), self._clock.state.time
-        self._gather(self._turns.flush(time, producer), now, step)
-        self._caption(self._gathering.release(time), now, step)
-        return self._finish([], now, step)
+        return self._finish(self._turns.flush(self._clock.state.time, producer), now, Step())
 
     def tick(self, now: float) -> Step:
         self._drafts.tick(now + _SOON)
-        step, time = Step(), self._clock.read(now + _SOON)
-        while (due := self._due) is not None and due <= time:
-            self._clock.advance(due, self._clock.real(due))
-            self._expire(due, now, step)
-        return self._finish([], now, step)
+        segments = self._turns.expire(self._clock.read(now + _SOON))
+        if segments:
+            self._clock.advance(segments[-1].time, self._clock.real(segments[-1].time))
+        return self._finish(segments, now, Step())
 
     def drain(self, now: float) -> Step:
         """Release everything, held captions too."""
@@ -200,7 +186,6 @@ class Channel:
             case commands.Correct() | commands.Retract():
                 self._change(command, now, stored, step)
             case commands.Type():
-                self._caption(self._gathering.release(self._catch_up(now)), now, step)
                 text = self._language.join([command.text])
                 event = self._captioner.typed(text, command.speaker, self._catch_up(now))
                 self._airing.add(self._vocabulary.mask_event(event), 0.0, now, step)
@@ -277,26 +262,15 @@ class Channel:
             step.drops["loop"] += len(edits)
         return Voice(producer, utterance.speaker, placed.offset is not None, speech)
 
-    def _expire(self, time: float, now: float, step: Step) -> None:
-        self._gather(self._turns.expire(time), now, step)
-        self._caption(self._gathering.expire(time), now, step)
-
-    def _gather(self, segments: list[Segment], now: float, step: Step) -> None:
-        step.changed |= bool(segments)
-        self._caption(self._gathering.take(segments), now, step)
-
-    def _caption(self, captions: Iterable[list[Segment]], now: float, step: Step) -> None:
-        for segments in captions:
+    def _finish(self, segments: list[Segment], now: float, step: Step) -> Step:
+        for segment in segments:
             step.changed = True
-            if event := self._captioner.caption(segments, self._vocabulary, step):
+            if event := self._captioner.caption(segment, self._vocabulary, self.hold, step):
                 self._airing.add(self._vocabulary.mask_event(event), self.hold, now, step)
             else:
                 step.drops["no_words"] += 1
-
-    def _finish(self, segments: list[Segment], now: float, step: Step) -> Step:
-        self._gather(segments, now, step)
         self._airing.air_due(now + _SOON, step)
-        draft = self._drafts.text(self._voices, self._language, self._vocabulary)
+        draft = self._drafts.text(self._turns.voices, self._language, self._vocabulary)
         public = "" if self.hold else draft
         # A caption takes the draft's place on a viewer's screen, so what remains of the draft is sent again.
         if public != self._told["viewers"] or (public and step.events):

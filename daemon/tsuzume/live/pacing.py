@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import median
 
 import msgspec
 
@@ -16,22 +15,18 @@ SHORTEST_CUE, HURRIED_CUE, FLASHED_CUE = 1.0, 0.85, 0.5  # as a rule; in a queue
 HOPELESS = 20.0  # a screen this far behind skips ahead
 
 _REMEMBERED = 12  # captions
-_STEADY_MARGIN = 1.0  # the next one is unlikely to be this much shorter than all of them
-# A screen trusts the next caption to take some share of the usual time to say. Each caption that it makes late takes
-# from that trust and the prompt ones give it back, so that it settles where `_LATE_SHARE` of them are late.
-_FIRST_TRUST, _FULL_TRUST, _LEAST_TRUST, _TRUST_LOST, _LATE_SHARE = 0.35, 0.9, 0.05, 0.2, 0.02
-_EXCUSED = 0.5  # by each caption that is late on a free screen: where those are many, hurrying gains a viewer little
+_SHORT = 0.1  # the quantile of their durations that the next one is expected to reach
+# Each late caption takes from a screen's trust in that expectation, and the prompt ones give it back.
+_FULL_TRUST, _TRUST_LOST, _LATE_SHARE = 0.9, 0.15, 0.03
 _BORROWED = 0.5  # what a caption may take beyond the time it took to say
 _PAUSE_COUNTED, _UNTIMED_PAUSE_COUNTED = 0.5, 60.0
 _DELAY_COUNTED = 1.0
-_EASE = 0.85  # at this share of a level's rate, a speaker is never hurried for what may follow
-_ROUNDING = 0.002
 
 
 class Screen(msgspec.Struct, frozen=True, array_like=True):
     free: float = 0.0  # when its last cue ends
     speaker: str | None = None
-    trust: float = _FIRST_TRUST
+    trust: float = _FULL_TRUST
 
 
 @dataclass(slots=True)
@@ -41,9 +36,8 @@ class Turn:
     ready: float  # when it can first be shown
     due: float  # when it could fairly be expected: later, if it came in one long utterance behind others
     room: float = math.inf  # how long the speaker took over it
-    usual: float = math.inf  # how long after it the next caption is likely to end
-    soonest: float = math.inf  # and how long at least, going by the last few
-    delay: float = 0.0  # from its last word until it was ready
+    soon: float = math.inf  # how soon after it the next caption may end
+    delay: float = 0.0  # how much of the allowed lag has gone before it is ready
     pace: float = 0.0  # the speaker's, of late
 
 
@@ -56,10 +50,6 @@ class Rhythm(msgspec.Struct, frozen=True, array_like=True):
     rooms: tuple[float, ...] = ()
     lengths: tuple[int, ...] = ()
 
-    @property
-    def pace(self) -> float:
-        return sum(self.lengths) / max(sum(self.rooms), 0.1)
-
     def then(
         self, start: float, end: float, delay: float, ready: float, length: int, timed: bool
     ) -> tuple["Rhythm", Turn]:
@@ -70,9 +60,11 @@ class Rhythm(msgspec.Struct, frozen=True, array_like=True):
         room = spoken + min(max(0.0, start - since), _PAUSE_COUNTED if timed else _UNTIMED_PAUSE_COUNTED)
         rooms, lengths = (*self.rooms, room)[-_REMEMBERED:], (*self.lengths, length)[-_REMEMBERED:]
         queue = self.queue if ready == self.ready else 0.0
-        soonest = min(rooms) - _STEADY_MARGIN
-        rhythm = Rhythm(max(end, since), ready, queue + spoken, rooms, lengths)
-        return rhythm, Turn(ready, ready + queue, room, median(rooms), soonest, max(0.0, delay), rhythm.pace)
+        # One that is late already gains nothing by hurrying.
+        soon = room if delay > 2 * LAG else sorted(rooms)[int(len(rooms) * _SHORT)]
+        pace = sum(lengths) / max(sum(rooms), 0.1)
+        turn = Turn(ready, ready + queue, room, soon, min(max(0.0, delay), _DELAY_COUNTED), pace)
+        return Rhythm(max(end, since), ready, queue + spoken, rooms, lengths), turn
 
 
 class Slot:
@@ -82,15 +74,11 @@ class Slot:
         self.start, self._rate, self._give = max(turn.ready, screen.free), rate, give
         self._behind = max(0.0, self.start - turn.due)
         late = self._behind + turn.delay > LAG
-        blame = 1.0 if screen.free >= turn.due - _ROUNDING else -_EXCUSED
-        trust = screen.trust * math.exp(_TRUST_LOST * (_LATE_SHARE - blame * late))
-        self.trust = min(max(trust, _LEAST_TRUST), _FULL_TRUST)
-        gap = max(self.trust * turn.usual, turn.soonest)
-        self._window = LAG + gap - min(turn.delay, _DELAY_COUNTED) - self._behind  # what it may take
+        self.trust = min(max(screen.trust + _TRUST_LOST * (_LATE_SHARE - late), 0.05), _FULL_TRUST)
+        self._window = LAG + self.trust * turn.soon - turn.delay - self._behind  # what it may take
         self._aim = min(self._window, turn.room + _BORROWED - self._behind)  # what it should take
         # A quick sentence from a slow speaker may borrow more, since they will give it back.
-        self._fits = turn.pace <= rate and self._behind + length / rate <= turn.room + LAG
-        self._at_ease = self._fits and turn.pace <= _EASE * rate
+        self._fits = self._behind + length / rate <= turn.room + (LAG if turn.pace <= rate else 0.0)
 
     def budget(self, fluent: int, verbatim: int) -> int:
         """While speech fits only hesitations go, and deleting stops at half."""
@@ -103,7 +91,7 @@ class Slot:
         if self._behind > HOPELESS:
             return []
         rate = self._rate
-        if not self._at_ease:
+        if not self._fits:
             # Once the screen is late the rate gives way without limit, so that it can never drift.
             fastest = rate * self._give * max(1.0, self._behind * self._give / (2 * LAG))
             rate = max(rate, min(fastest, sum(lengths) / max(self._window, 0.01)))

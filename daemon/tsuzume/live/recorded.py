@@ -31,8 +31,7 @@ def play(channel: "Channel", source: Iterable[Utterance | Flush]) -> Iterator[Ev
         for piece in pieces:
             reached = max(reached, piece.end or 0.0)
             yield from channel.hear(piece, 0.0, closed=piece is pieces[-1] and isinstance(following, Flush)).events
-    while (deadline := channel.deadline) is not None:
-        yield from channel.tick(deadline).events
+    yield from channel.drain(0.0).events
 
 
 def timed(utterance: Utterance, start: float, language: Language) -> Iterator[Utterance]:

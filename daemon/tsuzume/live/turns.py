@@ -35,13 +35,11 @@ class Voice(msgspec.Struct, frozen=True, array_like=True):
     due: float = 0.0
     unfinished: bool = False
     resumed: bool = False  # the start of the sentence has gone out already
-    gathered: bool = False  # the words are ready, and wait only for the screen
-    aside: bool = False  # they only show that someone is listening
 
 
 @dataclass(slots=True)
 class Segment:
-    """A sentence, or a part of one, that is ready for a caption."""
+    """The words of one caption."""
 
     speech: Speech
     words: list[Word] | None  # if they are known already
@@ -49,13 +47,16 @@ class Segment:
     timed: bool
     time: float  # when it was released
     whole: bool  # a sentence ends with it
-    aside: bool = False  # only the verbatim level shows it
 
 
 class Turns:
     def __init__(self, language: Language, settings: Settings, vocabulary: Vocabulary, voices: list[Voice]) -> None:
         self._language, self._settings, self._vocabulary, self.voices = language, settings, vocabulary, voices
         self._longest = 0.0  # of the recent finals, in seconds
+
+    @property
+    def due(self) -> float | None:
+        return min((voice.due for voice in self.voices), default=None)
 
     def add(self, newcomer: Voice, time: float, free: float, closed: bool) -> list[Segment]:
         """Take a final. The screen is taken until `free`. If `closed`, a sentence ends with the final."""
@@ -80,8 +81,6 @@ class Turns:
             waits = self._settings.waits
             wait = {Ending.CLOSED: GRACE, Ending.COMPLETE: waits.complete, Ending.UNFINISHED: waits.unfinished}[ending]
             reach = min(self._longest, _REACH[ending]) if newcomer.timed else 0.0
-            if self._language.breaks.only_acknowledges(rest.speech.text) and not self._fixed_ratio(rest.speech):
-                wait, reach = min(wait, INTERJECTION), 0.0
             self.voices.append(replace(rest, due=time + wait + reach, unfinished=ending is Ending.UNFINISHED))
         if len(self.voices) > MAX_VOICES:
             segments.append(_whole(self.voices.pop(0), time))

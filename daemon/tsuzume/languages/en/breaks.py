@@ -74,16 +74,6 @@ _LIMITING = re.compile(
     r"(?:when(?:ever)?|while|where(?:ver)?|once|like|as (?:if|though)|every time|the (?:moment|minute)) "
 )
 _APOLOGY = re.compile(rf" (?:{_REPAIR}|or else) $")
-_BACKCHANNEL = re.compile(
-    r"\W*(?:(?:yeah|yep|ok|okay|'?kay|right|alright|all right|i see|oh|ah|huh|uh-huh|mm-hmm|mhm|h?m+|u[hm]+|erm?)"
-    r"(?:[ ,.]+|$))+",
-    re.IGNORECASE,
-)
-_REQUEST = re.compile(
-    rf"\?|\b(?:please|let's|say|vote|answer|(?:{'|'.join(sorted(_AUXILIARIES))})(?:n't)? "
-    r"(?:i|we|you|he|she|it|they|there|(?:any|every)\w+))\b",
-    re.IGNORECASE,
-)
 _CLOSE_PAIRS = {
     *((left, right) for left in ("ADJ", "NOUN", "PROPN") for right in ("NOUN", "PROPN")),
     *(("PRON", "VERB"), ("PRON", "AUX"), ("ADV", "ADJ")),
@@ -219,12 +209,6 @@ class EnglishBreaks(Breaks):
         return any(
             (spelling := spell(word.text)) in _QUALIFIERS or _negative(spelling) or "?" in word.after for word in words
         )
-
-    def only_acknowledges(self, text: str) -> bool:
-        return len(text) <= 40 and _BACKCHANNEL.fullmatch(text) is not None
-
-    def asks(self, text: str) -> bool:
-        return _REQUEST.search(text) is not None
 
     def line_cost(self, left: Word, right: Word) -> float | None:
         if left.after.strip():

@@ -48,11 +48,6 @@ _REPAIR = re.compile(
     r"(?:あっ?)?(?:いや|いえ|いいえ|もとい|失礼|訂正|正しくは|間違[えい]|違[ういっ]|す[みい]ません|ごめん"
     r"|じゃな[くいか]|ではな[くい]|というか|ていうか)"
 )
-_BACKCHANNEL = re.compile(
-    r"(?:(?:はい|ええ|うん|うーん|んー|へ[えー]|ほ[うー]|は[あー]|あ[あー]|ねえ"
-    r"|なるほど(?:ですね|ね)?|そうですね)[ー、。 ]*)+"
-)
-_REQUEST = re.compile(r"[?？]|(?:か|かね|かな|の|よね|でしょう?|ましょう|ください|下さい|お願いします)[。！!」]*$")
 _GREETINGS = word_set("はい いいえ ええ うん こんにちは こんばんは さようなら おはよう ありがとう")
 # Words that finish the phrase before them: 〜て いる, 〜に すぎない, 〜と 思う.
 _HELPERS = word_set(
@@ -202,12 +197,6 @@ class JapaneseBreaks(Breaks):
             or "?" in word.after
             for word in words
         )
-
-    def only_acknowledges(self, text: str) -> bool:
-        return len(text) <= 20 and _BACKCHANNEL.fullmatch(text) is not None
-
-    def asks(self, text: str) -> bool:
-        return _REQUEST.search(text) is not None
 
     def line_cost(self, left: Word, right: Word) -> float | None:
         if left.phrase == right.phrase:
