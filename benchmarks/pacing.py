@@ -1,22 +1,17 @@
 """Measures the live pipeline: reading rate, lag, waits, probes heard in fragments, and time taken.
 
-Usage: python benchmarks/pacing.py DATA [pace] [wait] [probes] [speed] [files] [--hours H] [--probes FILE]
+Usage: python benchmarks/pacing.py DATA [pace] [wait] [probes] [speed] [--hours H] [--probes FILE]
 """
 
 import argparse
-import os
 import random
 import re
 import statistics
-import subprocess
-import sys
-import tempfile
 import time
 from collections.abc import Iterator
 from itertools import cycle, islice, pairwise, product
 from pathlib import Path
 
-import msgspec
 import numpy as np
 from msgspec.structs import replace
 
@@ -259,24 +254,10 @@ def speed(data: Path) -> None:
             print(f"| {lang} | {kind} | {median:.2f} ms, {slow:.2f} ms | {statistics.median(times[False]):.2f} ms |")
 
 
-def files(data: Path) -> None:
-    print("| | Hours | CPU seconds | Peak memory |")
-    for lang in FAST:
-        for hours in (1, 10):
-            with tempfile.NamedTemporaryFile(suffix=".jsonl") as file:
-                file.writelines(
-                    msgspec.json.encode(final) + b"\n" for final in fast_speech(data, lang, "segments", hours)
-                )
-                file.flush()
-                command = [sys.executable, "-c", MEASURED, "condense", file.name, "--format", "srt", "-o", os.devnull]
-                seconds, kilobytes = subprocess.run(command, capture_output=True, check=True).stdout.split()
-            print(f"| {lang} | {hours} | {float(seconds):.1f} | {int(kilobytes) / 1024:.0f} MB |")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of corpora")
-    parser.add_argument("parts", nargs="*", default=["pace", "wait", "probes", "speed", "files"])
+    parser.add_argument("parts", nargs="*", default=["pace", "wait", "probes", "speed"])
     parser.add_argument("--hours", type=float, default=2.0)
     parser.add_argument("--probes", type=Path, default=OWN_PROBES)
     arguments = parser.parse_args()
@@ -284,7 +265,6 @@ def main() -> None:
         "pace": lambda: pace(arguments.data, arguments.hours),
         "wait": lambda: wait(arguments.data),
         "probes": lambda: probes(arguments.probes),
-        "files": lambda: files(arguments.data),
         "speed": lambda: speed(arguments.data),
     }
     for part in arguments.parts:
