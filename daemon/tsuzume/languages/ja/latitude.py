@@ -83,7 +83,8 @@ def _closes(tree: Tree, run: Proposal, first: int, last: int) -> bool:
     framed = rest[0].text == "と" and [word.text for word in rest] != ["と", "いう"]
     recast = left.lemma != "た" and rest[-1].lemma == "た"
     followed = first < last and (phrase.comma or any(form in phrase.tail for form in POLITE))
-    return _kind(left) == "終止形" and left.text != "な" and not (framed or recast or followed)
+    slight = all(word.lemma in _SLIGHT for word in rest)  # unlike 〜する必要がある
+    return _kind(left) == "終止形" and left.text != "な" and slight and not (framed or recast or followed)
 
 
 def _still_attaches(words: Sequence[Word], run: Proposal) -> bool:
